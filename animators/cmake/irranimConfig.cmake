@@ -1,0 +1,7 @@
+include(${CMAKE_CURRENT_LIST_DIR}/irranimIrrlicht.cmake)
+if(NOT TARGET irranim::Irrlicht)
+    set(irranim_FOUND FALSE)
+    set(irranim_NOT_FOUND_MESSAGE "${IRRANIM_IRRLICHT_HELP}")
+    return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/irranimTargets.cmake)

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <irranim/collision_query.h>
+
+#include <vector>
+
+namespace irranim {
+
+struct Surface {
+    std::uint32_t layers = 1;         ///< Bits; an animator collides if it shares one.
+    std::optional<float> restitution; ///< 0 to 1. If set, replaces a ball's own.
+    std::optional<float> friction;    ///< From 0. If set, replaces a ball's own.
+};
+
+/// Upright in the world, whatever its node's rotation and scale.
+struct Capsule {
+    explicit Capsule(float unitsPerMetre = 1);
+
+    float radius = 0.3F;
+    float height = 1.8F;  ///< From end to end: at least twice the radius.
+    float footOffset = 0; ///< The node's origin above the capsule's lower end.
+};
+
+/// Everything that animators collide with. Surfaces are two-sided. Colliders are in world space and
+/// follow their nodes, which the world looks at once a frame; the world's own transform has no effect.
+/// The add functions return nothing for bad input, with a message.
+class CollisionWorld : public irr::scene::ISceneNode, public CollisionQuery {
+public:
+    static constexpr auto typeId = static_cast<irr::scene::ESCENE_NODE_TYPE>(MAKE_IRR_ID('i', 'r', 'a', 'w'));
+
+    virtual std::optional<ColliderId> addPlane(const irr::core::plane3df& plane, const Surface& surface = {}) = 0;
+    /// The corners go around the outline, either way.
+    virtual std::optional<ColliderId> addQuad(const irr::core::vector3df& a, const irr::core::vector3df& b,
+                                              const irr::core::vector3df& c, const irr::core::vector3df& d,
+                                              const Surface& surface = {}) = 0;
+    virtual std::optional<ColliderId> addTriangles(const std::vector<irr::core::triangle3df>& triangles,
+                                                   const Surface& surface = {}) = 0;
+    /// Copies the triangles of the node and its descendants, visible or not: mesh, octree, cube, sphere
+    /// and terrain nodes, and the first frame of animated meshes.
+    virtual std::optional<ColliderId> addNode(irr::scene::ISceneNode* node, const Surface& surface = {}) = 0;
+    /// Copies the triangles, which then follow the nodes that the selector names. It is not kept.
+    virtual std::optional<ColliderId> addSelector(irr::scene::ITriangleSelector* selector,
+                                                  const Surface& surface = {}) = 0;
+    virtual std::optional<ColliderId> addCapsule(irr::scene::ISceneNode* node, const Capsule& capsule = Capsule(),
+                                                 const Surface& surface = {}) = 0;
+
+    /// These three return false for an id that the world does not have.
+    virtual bool removeCollider(ColliderId id) = 0;
+    virtual bool setColliderEnabled(ColliderId id, bool enabled) = 0;
+    virtual bool setSurface(ColliderId id, const Surface& surface) = 0;
+
+    [[nodiscard]] virtual bool isColliderEnabled(ColliderId id) const = 0;
+    [[nodiscard]] virtual std::optional<Surface> getSurface(ColliderId id) const = 0;
+    /// A collider that follows this node. Ids also stay the same through saving and cloning.
+    [[nodiscard]] virtual std::optional<ColliderId> findCollider(const irr::scene::ISceneNode* node) const = 0;
+    [[nodiscard]] virtual std::size_t getTriangleCount() const = 0;
+    /// Around every enabled collider but the planes; nothing if there is none.
+    [[nodiscard]] virtual std::optional<irr::core::aabbox3df> getColliderBounds() const = 0;
+
+protected:
+    using ISceneNode::ISceneNode;
+
+private:
+    irr::scene::ISceneNode* asSceneNode() final { return this; }
+};
+
+/// The scene owns the world: it is saved, cloned and removed like any node.
+CollisionWorld* addCollisionWorld(irr::scene::ISceneManager* scene);
+
+/// The scene's first world, or the first of that name; null if there is none.
+CollisionWorld* findCollisionWorld(irr::scene::ISceneManager* scene, const char* name = nullptr);
+
+} // namespace irranim

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <irrlicht.h>
+
+#include <functional>
+
+namespace irranim {
+
+struct DebugOptions {
+    bool animators = true; ///< Routes, aim lines and limits, capsules and ground normals, arcs, camera arms.
+    bool colliders = true;
+    irr::scene::ISceneNode* only = nullptr; ///< If set, just this node and its descendants.
+};
+
+/// Draws what the animators and worlds of a scene are doing. Call it after drawAll().
+void drawDebug(irr::scene::ISceneManager* scene, const DebugOptions& options = {});
+
+using DebugLineSink =
+    std::function<void(const irr::core::vector3df& from, const irr::core::vector3df& to, irr::video::SColor colour)>;
+
+/// The same lines, in world space, for a renderer of your own.
+void forEachDebugLine(irr::scene::ISceneManager* scene, const DebugLineSink& sink, const DebugOptions& options = {});
+
+} // namespace irranim

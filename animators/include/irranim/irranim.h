@@ -1,0 +1,19 @@
+#pragma once
+
+#include <irranim/animator.h>
+#include <irranim/body_animator.h>
+#include <irranim/bounce_animator.h>
+#include <irranim/character_animator.h>
+#include <irranim/character_input_animator.h>
+#include <irranim/click_to_move_animator.h>
+#include <irranim/clips.h>
+#include <irranim/collision_query.h>
+#include <irranim/collision_world.h>
+#include <irranim/debug_draw.h>
+#include <irranim/follow_camera_animator.h>
+#include <irranim/fps_camera_animator.h>
+#include <irranim/input.h>
+#include <irranim/install.h>
+#include <irranim/limits.h>
+#include <irranim/look_at_animator.h>
+#include <irranim/waypoint_animator.h>

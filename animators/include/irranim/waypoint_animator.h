@@ -1,0 +1,98 @@
+#pragma once
+
+#include <irranim/animator.h>
+#include <irranim/clips.h>
+#include <irranim/collision_query.h>
+
+#include <functional>
+
+namespace irranim {
+
+/// Over the waypoints; the starting place is not revisited.
+enum class Repeat : std::uint8_t { Once, Loop, PingPong };
+
+enum class Corners : std::uint8_t {
+    Sharp,
+    Rounded, ///< Circular arcs that cut inside the waypoints.
+    Smooth   ///< A curve through the waypoints.
+};
+
+enum class WalkState : std::uint8_t { Idle, Moving, Waiting, Paused, Blocked };
+
+struct Waypoint {
+    Waypoint(const irr::core::vector3df& place) : position(place) {}
+    Waypoint(float x, float y, float z) : position(x, y, z) {}
+
+    irr::core::vector3df position; ///< World space.
+    float wait = 0;                ///< Seconds to stand here.
+    float speed = 0;               ///< Units/s on the way here. 0: the walker's own.
+};
+
+/// How a walker goes, wherever it goes.
+struct GaitSettings {
+    float speed = 1.4F;        ///< Units/s; measured on the map when there is a world.
+    float turnRate = 360;      ///< Degrees/s. 0 turns at once.
+    float cornerRadius = 1;    ///< For Corners::Rounded; less where the legs are too short.
+    float startDistance = 0;   ///< Units of the route to skip at its start.
+    float stopDistance = 1.5F; ///< How near a chase comes.
+    float footOffset = 0;      ///< With a world: the model's origin above its feet.
+    float stepHeight = 0.4F;   ///< With a world: the highest ledge that counts as the same floor.
+    float radius = 0.3F;       ///< With stopAtObstacles: the distance kept from walls.
+    Repeat repeat = Repeat::Once;
+    Corners corners = Corners::Sharp;
+    bool faceTravel = true;       ///< False leaves the rotation alone.
+    bool stopToTurn = false;      ///< Stands at sharp corners until it faces the new way.
+    bool pitchWithRoute = false;  ///< For things that fly.
+    bool tiltWithGround = false;  ///< With a world.
+    bool stopAtObstacles = false; ///< With a world: waits, Blocked, at a wall or a cliff.
+};
+
+struct WaypointSettings : GaitSettings {
+    explicit WaypointSettings(float unitsPerMetre = 1);
+
+    std::vector<Waypoint> waypoints;         ///< The walk starts from where the node stands.
+    irr::scene::ISceneNode* chase = nullptr; ///< If set, goes after this node instead.
+    irr::core::vector3df forward{0, 0, 1};   ///< The way the model faces.
+    CollisionQuery* world = nullptr;         ///< If set, keeps the feet on its ground.
+    std::uint32_t layers = allLayers;
+    Clips clips;
+};
+
+/// Walks a node along a route at constant speed.
+class WaypointAnimator : public Animator {
+public:
+    static constexpr auto typeId = detail::animatorType('W');
+    /// Null for bad settings. The caller drops the result.
+    static WaypointAnimator* create(const WaypointSettings& settings);
+
+    [[nodiscard]] virtual WaypointSettings getSettings() const = 0;
+    /// Progress survives unless the waypoints change.
+    virtual bool setSettings(const WaypointSettings& settings) = 0;
+
+    /// These two replace the route or the chase, from where the node stands.
+    virtual bool goTo(const irr::core::vector3df& point) = 0;
+    virtual bool setRoute(const std::vector<Waypoint>& waypoints) = 0;
+    virtual bool append(const Waypoint& waypoint) = 0;
+    /// Null ends the chase and takes up the route again.
+    virtual bool chase(irr::scene::ISceneNode* target, float stopDistance) = 0;
+    virtual void pause() = 0;
+    virtual void resume() = 0;
+
+    [[nodiscard]] virtual WalkState getState() const = 0;
+    [[nodiscard]] virtual bool isTurning() const = 0;
+    [[nodiscard]] virtual irr::core::vector3df getVelocity() const = 0;
+    /// To the end of the route, of this pass of a repeating one, or of the chase.
+    [[nodiscard]] virtual float getDistanceLeft() const = 0;
+    /// The index of the waypoint that it goes to or waits at.
+    [[nodiscard]] virtual std::size_t getWaypointIndex() const = 0;
+
+    /// The node stands at the waypoint during the call.
+    virtual void onWaypoint(std::function<void(std::size_t index)> callback) = 0;
+    /// At the end of a route, and whenever a chase comes into range.
+    virtual void onFinish(std::function<void()> callback) = 0;
+};
+
+/// The node owns the result. Null, with a message, for bad settings or a node that already has a mover.
+WaypointAnimator* attach(irr::scene::ISceneNode* node, const WaypointSettings& settings);
+
+} // namespace irranim
