@@ -1,0 +1,58 @@
+#pragma once
+
+#include "motion/archive.h"
+#include "motion/turning.h"
+
+#include <irranim/look_at_animator.h>
+
+namespace irranim::detail {
+
+/// A heading that turns after a direction, within a rate and limits.
+class Aim {
+public:
+    /// The part of LookAtSettings that shapes the turn.
+    struct Rules {
+        float turnRate = 0;
+        float yawLimit = 180;
+        float pitchUpLimit = 180;
+        float pitchDownLimit = 180;
+        LookAxes axes = LookAxes::Both;
+
+        [[nodiscard]] bool isFree() const {
+            return turnRate == 0 && yawLimit >= 180 && pitchUpLimit >= 180 && pitchDownLimit >= 180 &&
+                   axes == LookAxes::Both;
+        }
+    };
+
+    /// Follows a direction that has moved in a straight line since the last call. Directions shorter than
+    /// `noise` are no direction.
+    void follow(const Vec3& direction, double noise, double seconds, const Rules& rules);
+    /// The same for rules that are free.
+    void snapTo(const Vec3& direction, double noise) {
+        heading_ = anglesOf(direction, heading_, noise);
+        direction_ = narrow(direction);
+    }
+    void returnToRest(double seconds, const Rules& rules);
+    /// The next direction is a new target, not the old one moved.
+    void forgetTarget() { direction_ = {}; }
+    void setHeading(const Angles& heading) { heading_ = heading; }
+    void setRest(const Angles& rest) { rest_ = rest; }
+
+    [[nodiscard]] const Angles& heading() const { return heading_; }
+    [[nodiscard]] const Angles& rest() const { return rest_; }
+    [[nodiscard]] bool isAtRest() const { return turnBetween(heading_, rest_) < 1e-9; }
+    /// Degrees from the last direction, on the axes that it turns; infinity if there is none.
+    [[nodiscard]] double error(const Rules& rules) const;
+
+    void exchange(Archive& archive) { archive(heading_, rest_, direction_); }
+
+private:
+    [[nodiscard]] Angles goalFor(const Vec3& direction, double noise, const Rules& rules) const;
+    void turn(const Angles& goal, double seconds, const Rules& rules);
+
+    Angles heading_;
+    Vec3f direction_;
+    Angles rest_;
+};
+
+} // namespace irranim::detail

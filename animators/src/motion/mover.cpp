@@ -1,0 +1,279 @@
+#include "motion/mover.h"
+
+#include <utility>
+
+namespace irranim::detail {
+namespace {
+
+constexpr double tickSeconds = BodyAnimator::tick;
+
+bool isWithin(int ticks, float seconds) {
+    return ticks * tickSeconds <= seconds + 1e-6;
+}
+
+Collision collisionWith(const CapsuleSpace::Blocker& blocker, const Vec3& velocity) {
+    const Separation& contact = blocker.separation;
+    return {contact.point, contact.normal, std::max(-dot(contact.normal, velocity), 0.0), blocker.solid};
+}
+
+} // namespace
+
+CapsuleSize Mover::sizeOf(const BodySettings& body, bool crouching) {
+    return {body.radius, crouching ? std::max(std::min(body.crouchHeight, body.height), 2 * body.radius) : body.height};
+}
+
+CapsuleSpace Mover::space(const BodySettings& body, const Surroundings& surroundings, std::optional<double> ago) {
+    // Room for several ticks of walking, and for stepping up and down.
+    const double sideways = body.radius + 2 * tickSeconds * body.speed;
+    const Vec3 margin(sideways, body.stepHeight + 0.5 * sideways, sideways);
+    return {cache_, surroundings, size(body), 4 * slackFor(body.radius, feet_), margin, ago};
+}
+
+void Mover::teleport(const Vec3& feet) {
+    feet_ = feet;
+    stride_ = {};
+    // A velocity that was set along with the teleport is meant for after it.
+    velocity_ = velocitySet_ ? velocity_ : Vec3();
+    inherited_ = wallNormal_ = {};
+    ticksInAir_ = longAgo;
+    grounded_ = stepping_ = placed_ = false;
+    wake();
+}
+
+void Mover::wake() {
+    cache_.clear();
+    disturbed_ = true;
+}
+
+void Mover::settle(const BodySettings& body, const Surroundings& surroundings, bool flying) {
+    if (surroundings.catchUp(revision_, [&] { return cache_.region(); })) {
+        wake();
+    }
+    if (placed_) {
+        return;
+    }
+    placed_ = true;
+    CapsuleSpace around = space(body, surroundings, 0);
+    CapsuleMoves moves(around, body, feet_);
+    moves.escape();
+    if (!flying && velocity_.Y <= 0) {
+        stand(surroundings.world ? moves.settle(0.02 * body.radius, {}) : Support{upward(1), feet_.Y});
+    }
+    feet_ = moves.feet;
+}
+
+void Mover::stand(const std::optional<Support>& support) {
+    grounded_ = support.has_value();
+    if (support) {
+        support_ = *support;
+        ticksInAir_ = 0;
+        jumped_ = false;
+        velocity_.Y = 0;
+    }
+}
+
+void Mover::setVelocity(const Vec3& velocity) {
+    velocity_ = velocity - widen(inherited_);
+    velocitySet_ = true;
+    if (velocity_.Y > 0) {
+        grounded_ = false;
+        jumped_ = true;
+    }
+}
+
+/// Changes the velocity towards what is wanted, and returns its mean over the tick.
+Vec3 Mover::steer(const Intent& intent, const BodySettings& body, bool hasGrip) {
+    const float factor = crouching_ ? body.crouchFactor : (intent.run ? body.runFactor : 1);
+    Vec3 wanted =
+        (intent.fly ? intent.direction : level(intent.direction)) * (static_cast<double>(body.speed) * factor);
+    const Vec3 before = intent.fly ? velocity_ : level(velocity_);
+    double rate = dot(wanted, wanted) < dot(wanted, before) || isZero(wanted) ? body.braking : body.acceleration;
+    if (!hasGrip) {
+        if (isZero(wanted) || body.airAcceleration == 0) {
+            return before;
+        }
+        rate = body.airAcceleration;
+        if (wallNormal_.Y > 0.01) { // Steering into a steep slope must not brake the slide down it.
+            const Vec3 away = unit(level(widen(wallNormal_)));
+            wanted += away * std::max(dot(away, before - wanted), 0.0);
+        }
+    }
+    const Vec3 change = wanted - before;
+    const double needed = rate > 0 ? length(change) / rate : 0;
+    const Vec3 after = needed <= tickSeconds ? wanted : before + change * (tickSeconds / needed);
+    velocity_ = intent.fly ? after : after + upward(velocity_.Y);
+    return mix(after, before, 0.5 * std::min(needed / tickSeconds, 1.0));
+}
+
+void Mover::takeJump(const BodySettings& body) {
+    if (jumpWanted_ == longAgo) {
+        return;
+    }
+    const bool mayJump =
+        grounded_ || (!jumped_ && body.lateJumpTime > 0 && isWithin(ticksInAir_ - 1, body.lateJumpTime));
+    if (mayJump && body.jumpHeight > 0 && body.gravityStrength > 0) {
+        velocity_.Y = std::sqrt(2.0 * body.gravityStrength * body.jumpHeight);
+        grounded_ = false;
+        jumped_ = true;
+        jumpWanted_ = longAgo;
+    } else if (!isWithin(++jumpWanted_, body.jumpBufferTime)) {
+        jumpWanted_ = longAgo;
+    }
+}
+
+void Mover::crouch(bool wanted, const BodySettings& body, CapsuleSpace& space) {
+    if (wanted != crouching_ && (wanted || !space.sweep(feet_, upward(body.height - space.size.height)))) {
+        crouching_ = wanted;
+        space.size = size(body);
+    }
+}
+
+Mover::Events Mover::tick(const Intent& intent, const BodySettings& body, const Surroundings& surroundings,
+                          double ago) {
+    unitsToTick_ = unitsPerTick;
+    const Vec3 lastStride = std::exchange(stride_, {});
+    stepping_ = velocitySet_ = false;
+    const bool crouchWanted = intent.crouch && !intent.fly;
+    if (grounded_ && !disturbed_ && isZero(intent.direction) && isZero(velocity_) && jumpWanted_ == longAgo &&
+        crouchWanted == crouching_) {
+        wallNormal_ = {};
+        return {};
+    }
+
+    CapsuleSpace around = space(body, surroundings, ago);
+    CapsuleMoves moves(around, body, feet_);
+    if (std::exchange(disturbed_, false)) {
+        moves.escape();
+        feet_ = moves.feet;
+    }
+    crouch(crouchWanted, body, around);
+    const bool falls = surroundings.world && !intent.fly;
+    Vec3 move = steer(intent, body, grounded_ || !falls) * tickSeconds;
+
+    Events events;
+    if (!falls) {
+        moves.fly(move);
+        jumpWanted_ = longAgo;
+        stand(intent.fly ? std::nullopt : std::optional(Support{upward(1), feet_.Y}));
+    } else if (takeJump(body); grounded_) {
+        const auto support = moves.walk(move, support_);
+        stepping_ = support && (!support->onFace || !support_.onFace ||
+                                std::abs(dot(support->normal, moves.feet - feet_)) > 0.5 * length(move));
+        stand(support);
+    } else {
+        const double fallSpeed = velocity_.Y;
+        move.Y = (fallSpeed - 0.5 * body.gravityStrength * tickSeconds) * tickSeconds;
+        velocity_.Y -= body.gravityStrength * tickSeconds;
+        const auto support = moves.fall(move, move.Y <= 0);
+        if (support) {
+            // The speed at the moment of touching down, from the height that it fell in this tick.
+            const double fallen = std::max(feet_.Y - moves.feet.Y, 0.0);
+            velocity_.Y = -std::sqrt(square(fallSpeed) + 2 * body.gravityStrength * fallen);
+            events.landing = collisionWith(*moves.landing, velocity_);
+        } else {
+            const double rising = std::max(velocity_.Y, 0.0);
+            velocity_ = moves.walls.clip(velocity_);
+            velocity_.Y = std::min(velocity_.Y, rising);
+        }
+        stand(support);
+    }
+    if (!grounded_ && ticksInAir_ != longAgo) {
+        ++ticksInAir_;
+    }
+
+    const Vec3 wallNormal = moves.wall ? moves.wall->separation.normal : Vec3();
+    // A wall is news if the last tick's stride still ran into it: along a wall, or in a corner, it does not.
+    if (moves.wall && dot(moves.wall->separation.normal, widen(wallNormal_)) < 0.9 &&
+        (isZero(wallNormal_) || dot(moves.wall->separation.normal, lastStride) < -0.1 * length(move))) {
+        events.hit = collisionWith(*moves.wall, move / tickSeconds);
+    }
+    wallNormal_ = narrow(wallNormal);
+    stride_ = moves.feet - feet_;
+    feet_ = moves.feet;
+    return events;
+}
+
+double Mover::carry(const BodySettings& body, const Surroundings& surroundings, double ago, double worldSeconds,
+                    double seconds) {
+    if (grounded_) {
+        inherited_ = {};
+    }
+    Vec3 move = widen(inherited_) * seconds;
+    double turn = 0;
+    const CapsuleSize capsule = size(body);
+    const double slack = 4 * slackFor(body.radius, feet_);
+    if (surroundings.hasMovement(capsule.bounds(feet_, move, 0.1 * body.radius))) {
+        disturbed_ = true;
+        const Search around{feet_ + upward(capsule.radius),
+                            feet_ + upward(capsule.height - capsule.radius),
+                            1.1 * capsule.radius + length(move),
+                            Search::Among::Moving,
+                            ago,
+                            worldSeconds};
+        const Solid* ground = nullptr;
+        if (grounded_) {
+            surroundings.search(around, [&](const Obstacle& obstacle) {
+                const Separation contact = capsule.separation(obstacle.shape, feet_);
+                if (!ground && obstacle.motion && contact.distance < 1.02 * capsule.radius &&
+                    dot(contact.normal, support_.normal) > (support_.onFace ? 0.999 : 0.5)) {
+                    ground = obstacle.solid;
+                    inherited_ = narrow(obstacle.velocityAt(feet_));
+                    move = obstacle.velocityAt(feet_) * worldSeconds;
+                    turn = anglesOf(Vec3(0, 0, 1) + obstacle.motion->z * worldSeconds, {}).yaw;
+                }
+                return 1.0;
+            });
+        }
+
+        HalfSpaces pushes;
+        surroundings.search(around, [&](const Obstacle& obstacle) {
+            const Vec3 relative =
+                move - obstacle.velocityAt(capsule.separation(obstacle.shape, feet_).point) * worldSeconds;
+            if (const auto touch =
+                    obstacle.solid == ground ? std::nullopt : capsule.sweep(obstacle.shape, feet_, relative, slack)) {
+                // Floors lift it straight up, and walls push it along the ground.
+                const Vec3& normal = touch->separation.normal;
+                const Vec3 way =
+                    normal.Y > 0.7 ? upward(1) : (grounded_ && normal.Y > -0.9 ? unit(level(normal)) : normal);
+                pushes.add(way, dot(way, move) - dot(normal, relative) * (1 - touch->time) / dot(normal, way));
+            }
+            return 1.0;
+        });
+        if (ground) {
+            pushes.add(support_.normal, dot(support_.normal, move));
+        }
+        if (const auto pushed = pushes.project(move)) {
+            move = pushed->point;
+        }
+    }
+    shift(move, body, surroundings);
+    return turn;
+}
+
+void Mover::shift(const Vec3& move, const BodySettings& body, const Surroundings& surroundings) {
+    if (isZero(move)) {
+        return;
+    }
+    CapsuleSpace around = space(body, surroundings, std::nullopt);
+    CapsuleMoves moves(around, body, feet_);
+    moves.fly(move);
+    if (!grounded_) {
+        inherited_ = narrow(moves.walls.clip(widen(inherited_)));
+    }
+    support_.height += moves.feet.Y - feet_.Y;
+    feet_ = moves.feet;
+    disturbed_ = true;
+}
+
+double Mover::headroom(double most, const BodySettings& body, const Surroundings& surroundings) {
+    const auto ceiling = space(body, surroundings, 0).sweep(feet_, upward(most));
+    return most * (ceiling ? ceiling->time : 1);
+}
+
+void Mover::exchange(Archive& archive) {
+    archive(feet_, stride_, velocity_, support_.normal, support_.height, support_.onFace, inherited_, wallNormal_,
+            ticksInAir_, jumpWanted_, unitsToTick_, grounded_, crouching_, jumped_, placed_);
+    archive.require(unitsToTick_ <= unitsPerTick && (!grounded_ || std::abs(length(support_.normal) - 1) < 1e-3));
+}
+
+} // namespace irranim::detail
