@@ -18,8 +18,9 @@ inline constexpr std::uint32_t allLayers = 0xFFFFFFFF;
 
 /// What a cast can hit.
 struct Filter {
-    std::uint32_t layers = allLayers;               ///< Colliders on any of these layers.
-    const irr::scene::ISceneNode* ignore = nullptr; ///< Not this node, nor its descendants.
+    std::uint32_t layers = allLayers;                   ///< Colliders on any of these layers.
+    const irr::scene::ISceneNode* ignore = nullptr;     ///< Not this node, nor its descendants.
+    const irr::scene::ISceneNode* alsoIgnore = nullptr; ///< A follow camera ignores both its target and itself.
 };
 
 /// In world space.

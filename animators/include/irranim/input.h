@@ -31,6 +31,9 @@ public:
     /// Key number `slot` of an action; 0 for none.
     [[nodiscard]] irr::EKEY_CODE getKey(Action action, std::size_t slot) const;
 
+    bool operator==(const KeyMap& other) const { return keys_ == other.keys_; }
+    bool operator!=(const KeyMap& other) const { return keys_ != other.keys_; }
+
 private:
     std::array<std::array<std::uint8_t, maxKeysPerAction>, actionCount> keys_{};
 };

@@ -1,0 +1,37 @@
+#include "scene/animator_core.h"
+#include "scene/host.h"
+
+namespace irranim {
+
+std::vector<Animator*> findAll(irr::scene::ISceneNode* node) {
+    std::vector<Animator*> found;
+    if (node) {
+        for (irr::scene::ISceneNodeAnimator* animator : node->getAnimators()) {
+            if (detail::AnimatorCore* core = detail::AnimatorCore::of(animator)) {
+                found.push_back(&core->animator());
+            }
+        }
+    }
+    return found;
+}
+
+Animator* find(irr::scene::ISceneNode* node, irr::scene::ESCENE_NODE_ANIMATOR_TYPE type) {
+    if (node) {
+        for (irr::scene::ISceneNodeAnimator* animator : node->getAnimators()) {
+            if (animator->getType() == type && detail::AnimatorCore::of(animator)) {
+                return static_cast<Animator*>(animator);
+            }
+        }
+    }
+    return nullptr;
+}
+
+void detach(irr::scene::ISceneNodeAnimator* animator) {
+    if (detail::AnimatorCore* core = animator ? detail::AnimatorCore::of(animator) : nullptr) {
+        core->detach();
+    } else if (animator && animator->getType() != irr::scene::ESNAT_UNKNOWN) {
+        detail::report("detach: that animator is not one of this library's; use removeAnimator()");
+    }
+}
+
+} // namespace irranim

@@ -1,0 +1,197 @@
+#include "animators/adapter.h"
+#include "animators/type_names.h"
+#include "motion/camera_arm.h"
+#include "scene/debug_lines.h"
+#include "scene/input_state.h"
+#include "scene/world.h"
+
+#include <irranim/follow_camera_animator.h>
+
+namespace irranim::detail {
+namespace {
+
+class FollowCameraAdapter final : public Adapter<FollowCameraAdapter, FollowCameraAnimator, FollowCameraSettings> {
+public:
+    static constexpr Kind info{"FollowCameraAnimator", names::followCamera, Role::Mover, true};
+
+    static Fields describe(FollowCameraSettings& s) {
+        Fields fields{{"Target", &s.target},
+                      {"Pivot", &s.pivot, Unit::Length},
+                      {"Shoulder", &s.shoulder, Unit::Length},
+                      {"Distance", &s.distance, Unit::Length, positive},
+                      {"Yaw", &s.yaw, Unit::Degrees},
+                      {"Pitch", &s.pitch, Unit::Degrees, {-90, 90}},
+                      {"BehindTarget", &s.behindTarget},
+                      {"Forward", &s.forward, Unit::Direction},
+                      {"Lag", &s.lag, Unit::Seconds, fromZero},
+                      {"World", &s.world},
+                      {"Layers", &s.layers},
+                      {"Radius", &s.radius, Unit::Length, fromZero},
+                      {"ReturnTime", &s.returnTime, Unit::Seconds, fromZero},
+                      {"MinPitch", &s.minPitch, Unit::Degrees, {-90, 90}},
+                      {"MaxPitch", &s.maxPitch, Unit::Degrees, {s.minPitch, 90}},
+                      {"MinDistance", &s.minDistance, Unit::Length, positive},
+                      {"MaxDistance", &s.maxDistance, Unit::Length, {s.minDistance}},
+                      {"ZoomStep", &s.zoomStep, Unit::None, {1, 10}}};
+        addGamepadFields(fields, s.gamepad, s.deadZone);
+        addFields(fields, s.look);
+        return fields;
+    }
+
+    [[nodiscard]] FollowCameraSettings getSettings() const override {
+        FollowCameraSettings settings = settings_;
+        settings.target = target_.node();
+        settings.world = world_.query();
+        return settings;
+    }
+
+    void apply(const FollowCameraSettings& settings) {
+        if (target_.set(settings.target) || settings.behindTarget != settings_.behindTarget) {
+            arm_.forgetTarget();
+        }
+        world_.set(settings.world);
+        view_.yaw = settings.yaw != settings_.yaw ? settings.yaw : view_.yaw;
+        view_.pitch = settings.pitch != settings_.pitch ? settings.pitch : view_.pitch;
+        distance_ = settings.distance != settings_.distance ? settings.distance : distance_;
+        settings_ = settings;
+        steer({}, 0);
+    }
+
+    void snap() override { arm_.snap(); }
+
+    bool orbit(float yaw, float pitch) override {
+        return check(info.name, "the yaw", yaw, Unit::Degrees) && check(info.name, "the pitch", pitch, Unit::Degrees) &&
+               steer({yaw, pitch}, 0);
+    }
+    bool zoom(float notches) override {
+        return check(info.name, "the notches", notches, Unit::None) && steer({}, notches);
+    }
+
+    [[nodiscard]] float getYaw() const override { return wrap360(view_.yaw); }
+    [[nodiscard]] float getPitch() const override { return static_cast<float>(view_.pitch); }
+    [[nodiscard]] float getDistance() const override { return static_cast<float>(distance_); }
+
+    void setInputEnabled(bool enabled) override {
+        gate_.enabled = enabled;
+        if (!enabled) {
+            pointer_.release();
+        }
+    }
+    [[nodiscard]] bool isInputEnabled() const override { return gate_.enabled; }
+    void setCursorControl(irr::gui::ICursorControl* cursor) override { pointer_.setCursor(cursor); }
+
+    [[nodiscard]] bool isEventReceiverEnabled() const override { return true; }
+    bool OnEvent(const irr::SEvent& event) override {
+        if (gate_.enabled && !isDetached()) {
+            const bool wheel = event.EventType == irr::EET_MOUSE_INPUT_EVENT &&
+                               event.MouseInput.Event == irr::EMIE_MOUSE_WHEEL && std::isfinite(event.MouseInput.Wheel);
+            steer(pointer_.handle(event, settings_.look, settings_.gamepad), wheel ? event.MouseInput.Wheel : 0);
+        }
+        return false;
+    }
+
+    void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
+        const DebugLines lines(sink, DebugLines::limit);
+        const Vec3 position = worldPosition(node);
+        lines.cross(arm_.pivot(), settings_.radius);
+        if (node.getSceneManager()->getActiveCamera() != &node) {
+            lines.line(arm_.pivot(), position);
+            lines.capsule(position - upward(settings_.radius), settings_.radius, 2.0 * settings_.radius);
+        }
+    }
+
+private:
+    /// Within the player's limits.
+    bool steer(const Angles& turn, double notches) {
+        const FollowCameraSettings& s = settings_;
+        view_ = {
+            wrap180(view_.yaw + turn.yaw),
+            std::clamp<double>(view_.pitch + turn.pitch, std::min(s.minPitch, s.pitch), std::max(s.maxPitch, s.pitch))};
+        const double zoomed = notches == 0 ? distance_ : distance_ * std::pow(s.zoomStep, -notches);
+        distance_ =
+            std::clamp<double>(zoomed, std::min(s.minDistance, s.distance), std::max(s.maxDistance, s.distance));
+        return true;
+    }
+
+    std::vector<NamedReference> references() override { return {{"Target", &target_}, {"World", &world_, true}}; }
+
+    void prepare(ISceneNode& /*node*/, const Pulse& pulse) override {
+        World::catchUp(world_, pulse);
+        target_.catchUp(pulse);
+    }
+
+    void readInput(ICameraSceneNode& camera, double seconds) {
+        const InputGate::Status status = gate_.update(camera);
+        if (status.interrupted) {
+            pointer_.release();
+        }
+        Angles turn;
+        if (!pointer_.poll(camera, settings_.look, status.ownsPointer, turn)) {
+            reportOnce(Fault::Missing, camera, LookInput::needsInstall);
+        }
+        const Angles rate = pointer_.stickRate(settings_.look, settings_.deadZone);
+        steer({turn.yaw + rate.yaw * seconds, turn.pitch + rate.pitch * seconds}, 0);
+    }
+
+    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
+        const FollowCameraSettings& s = settings_;
+        ICameraSceneNode& camera = *asCamera(node);
+        milliseconds = std::min(milliseconds, static_cast<std::uint32_t>(limits::maxPlayerStep * 1000));
+        readInput(camera, milliseconds * 1e-3);
+        const ISceneNode* target = target_.node();
+        if (target && isUnder(target, &node)) {
+            reportOnce(Fault::Missing, node, "its Target is the camera itself or rides on it, so it holds still");
+            target = nullptr;
+        }
+        const Transform followed = target ? worldTransform(*target) : Transform();
+        if (hasLost(world_, node) || !target || !followed.isFinite()) {
+            arm_.forgetTarget();
+            return;
+        }
+        const double heading = s.behindTarget ? ModelAxis(s.forward).headingOf(followed).yaw : 0;
+        const CameraArm::Pose pose = arm_.advance(
+            {followed.origin + widen(s.pivot), heading}, milliseconds,
+            {view_, distance_, s.shoulder, s.lag, s.radius, s.returnTime, world_.query(), {s.layers, target, &node}});
+        placement_.setPosition(node, parent, pose.position);
+        if (!isFacingOverridden(node)) {
+            placement_.setHeading(node, parent, {}, pose.view);
+            aimCamera(camera, pose.position, pose.view);
+        }
+        if (world_.isSet()) {
+            fitNearPlane(camera, s.radius);
+        }
+    }
+
+    void exchange(Archive& archive) override {
+        archive(view_, distance_, gate_.enabled);
+        arm_.exchange(archive);
+    }
+
+    FollowCameraSettings settings_; ///< But for its pointers.
+    Reference target_, world_;
+    Angles view_{settings_.yaw, settings_.pitch};
+    double distance_ = settings_.distance;
+    CameraArm arm_;
+    Placement placement_;
+    InputGate gate_;
+    LookInput pointer_;
+};
+
+} // namespace
+} // namespace irranim::detail
+
+namespace irranim {
+
+FollowCameraSettings::FollowCameraSettings(float unitsPerMetre) {
+    detail::scaleDefaults<detail::FollowCameraAdapter>(*this, unitsPerMetre);
+}
+
+FollowCameraAnimator* FollowCameraAnimator::create(const FollowCameraSettings& settings) {
+    return detail::FollowCameraAdapter::make(settings);
+}
+
+FollowCameraAnimator* attach(irr::scene::ICameraSceneNode* camera, const FollowCameraSettings& settings) {
+    return detail::FollowCameraAdapter::attachTo(camera, settings);
+}
+
+} // namespace irranim

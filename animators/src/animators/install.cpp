@@ -1,0 +1,145 @@
+#include "animators/type_names.h"
+#include "scene/scene_load.h"
+#include "scene/scene_loader.h"
+#include "scene/text.h"
+#include "scene/world.h"
+
+#include <irranim/irranim.h>
+
+namespace irranim::detail {
+namespace {
+
+using irr::scene::ESCENE_NODE_ANIMATOR_TYPE;
+using irr::scene::ESCENE_NODE_TYPE;
+
+struct AnimatorType {
+    ESCENE_NODE_ANIMATOR_TYPE id;
+    const char* name;
+    /// Also adds it to the node, if there is one; the caller drops it.
+    ISceneNodeAnimator* (*create)(ISceneNode*);
+};
+
+template <class Interface, class Settings> constexpr AnimatorType typeOf(const char* name) {
+    return {Interface::typeId, name, [](ISceneNode* node) -> ISceneNodeAnimator* {
+                Interface* animator = Interface::create(Settings());
+                if (node) {
+                    node->addAnimator(animator);
+                }
+                return animator;
+            }};
+}
+
+ISceneNodeAnimator* createAnchor(ISceneNode* node) {
+    if (!node) {
+        return nullptr;
+    }
+    Anchor::linkOf(*node);
+    return grab(Anchor::find(*node)).release();
+}
+
+/// The anchor comes last and is not offered to editors.
+constexpr std::array<AnimatorType, 9> animatorTypes{
+    typeOf<WaypointAnimator, WaypointSettings>(names::waypoint),
+    typeOf<LookAtAnimator, LookAtSettings>(names::lookAt),
+    typeOf<CharacterAnimator, CharacterSettings>(names::character),
+    typeOf<FpsCameraAnimator, FpsCameraSettings>(names::fpsCamera),
+    typeOf<FollowCameraAnimator, FollowCameraSettings>(names::followCamera),
+    typeOf<BounceAnimator, BounceSettings>(names::bounce),
+    typeOf<ClickToMoveAnimator, ClickToMoveSettings>(names::clickToMove),
+    typeOf<CharacterInputAnimator, CharacterInputSettings>(names::characterInput),
+    AnimatorType{Anchor::typeId, Anchor::typeName, createAnchor}};
+
+template <class Matches> const AnimatorType* findType(const Matches& matches) {
+    for (const AnimatorType& type : animatorTypes) {
+        if (matches(type)) {
+            return &type;
+        }
+    }
+    return nullptr;
+}
+
+class AnimatorFactory final : public irr::scene::ISceneNodeAnimatorFactory {
+public:
+    explicit AnimatorFactory(std::shared_ptr<Host> host) : host_(std::move(host)) {}
+
+    ISceneNodeAnimator* createSceneNodeAnimator(ESCENE_NODE_ANIMATOR_TYPE id, ISceneNode* target) override {
+        return create(findType([&](const AnimatorType& type) { return type.id == id; }), target);
+    }
+    ISceneNodeAnimator* createSceneNodeAnimator(const irr::c8* typeName, ISceneNode* target) override {
+        const std::string_view name = trimmed(typeName ? typeName : "");
+        const AnimatorType* found =
+            findType([&](const AnimatorType& type) { return equalIgnoringCase(type.name, name); });
+        if (!found && target && equalIgnoringCase(name.substr(0, 7), "irranim")) {
+            report(describeNode(target) + ": Type is " + quoted(name) + ", which is not an animator of this library");
+        }
+        return create(found, target);
+    }
+    [[nodiscard]] irr::u32 getCreatableSceneNodeAnimatorTypeCount() const override { return animatorTypes.size() - 1; }
+    [[nodiscard]] ESCENE_NODE_ANIMATOR_TYPE getCreateableSceneNodeAnimatorType(irr::u32 index) const override {
+        return index < animatorTypes.size() ? animatorTypes[index].id : irr::scene::ESNAT_UNKNOWN;
+    }
+    [[nodiscard]] const irr::c8* getCreateableSceneNodeAnimatorTypeName(irr::u32 index) const override {
+        return getCreateableSceneNodeAnimatorTypeName(getCreateableSceneNodeAnimatorType(index));
+    }
+    [[nodiscard]] const irr::c8* getCreateableSceneNodeAnimatorTypeName(ESCENE_NODE_ANIMATOR_TYPE id) const override {
+        const AnimatorType* found = findType([&](const AnimatorType& type) { return type.id == id; });
+        return found ? found->name : nullptr;
+    }
+
+private:
+    ISceneNodeAnimator* create(const AnimatorType* type, ISceneNode* target) const {
+        ISceneNodeAnimator* animator = type ? type->create(target) : nullptr;
+        if (host_->load) {
+            host_->load->animator = animator;
+            host_->load->animatorNode = target;
+        }
+        return animator;
+    }
+
+    std::shared_ptr<Host> host_;
+};
+
+class WorldFactory final : public irr::scene::ISceneNodeFactory {
+public:
+    explicit WorldFactory(ISceneManager& scene) : scene_(scene) {}
+
+    ISceneNode* addSceneNode(ESCENE_NODE_TYPE type, ISceneNode* parent) override {
+        return type == World::typeId ? World::add(parent ? *parent : *scene_.getRootSceneNode(), scene_) : nullptr;
+    }
+    ISceneNode* addSceneNode(const irr::c8* typeName, ISceneNode* parent) override {
+        return typeName && equalIgnoringCase(trimmed(typeName), World::typeName) ? addSceneNode(World::typeId, parent)
+                                                                                 : nullptr;
+    }
+    [[nodiscard]] irr::u32 getCreatableSceneNodeTypeCount() const override { return 1; }
+    [[nodiscard]] ESCENE_NODE_TYPE getCreateableSceneNodeType(irr::u32 index) const override {
+        return index == 0 ? World::typeId : irr::scene::ESNT_UNKNOWN;
+    }
+    [[nodiscard]] const irr::c8* getCreateableSceneNodeTypeName(irr::u32 index) const override {
+        return index == 0 ? World::typeName : nullptr;
+    }
+    [[nodiscard]] const irr::c8* getCreateableSceneNodeTypeName(ESCENE_NODE_TYPE type) const override {
+        return type == World::typeId ? World::typeName : nullptr;
+    }
+
+private:
+    ISceneManager& scene_; ///< It owns this, so it is not grabbed.
+};
+
+} // namespace
+} // namespace irranim::detail
+
+void irranim::install(irr::IrrlichtDevice* device, irr::scene::ISceneManager* scene) {
+    using namespace detail;
+    if (!device) {
+        report("install: the device is null");
+        return;
+    }
+    ISceneManager& manager = scene ? *scene : *device->getSceneManager();
+    if (Host::of(&manager)) {
+        return;
+    }
+    const auto host = std::make_shared<Host>(*device, manager);
+    manager.registerSceneNodeAnimatorFactory(Grabbed<AnimatorFactory>(new AnimatorFactory(host)).get());
+    manager.registerSceneNodeFactory(Grabbed<WorldFactory>(new WorldFactory(manager)).get());
+    manager.addExternalSceneLoader(Grabbed<SceneLoader>(new SceneLoader(host)).get());
+}

@@ -1,0 +1,296 @@
+#include "animators/adapter.h"
+#include "animators/type_names.h"
+#include "motion/aim.h"
+#include "scene/debug_lines.h"
+#include "scene/skeleton.h"
+#include "scene/text.h"
+
+#include <utility>
+
+namespace irranim::detail {
+namespace {
+
+class LookAtAdapter final : public Adapter<LookAtAdapter, LookAtAnimator, LookAtSettings> {
+public:
+    static constexpr Kind info{"LookAtAnimator", names::lookAt, Role::LookAt};
+
+    static Fields describe(LookAtSettings& s) {
+        static constexpr std::array<const char*, 3> axes{"Both", "Yaw", "Pitch"};
+        constexpr Range halfTurn{0, 180};
+        return {{"Target", &s.target},
+                {"Offset", &s.offset, Unit::Length},
+                {"Point", &s.point, Unit::Length},
+                {"Forward", &s.forward, Unit::Direction},
+                {"Axes", Choice(s.axes, axes)},
+                {"TurnRate", &s.turnRate, Unit::DegreesPerSecond, fromZero},
+                {"YawLimit", &s.yawLimit, Unit::Degrees, halfTurn},
+                {"PitchUpLimit", &s.pitchUpLimit, Unit::Degrees, halfTurn},
+                {"PitchDownLimit", &s.pitchDownLimit, Unit::Degrees, halfTurn},
+                {"Tolerance", &s.tolerance, Unit::Degrees, halfTurn},
+                {"Joint", &s.joint}};
+    }
+
+    [[nodiscard]] LookAtSettings getSettings() const override {
+        LookAtSettings settings;
+        settings.target = target_.node();
+        settings.offset = offset_;
+        settings.point = point_;
+        settings.forward = forward_;
+        settings.turnRate = rules_.turnRate;
+        settings.yawLimit = rules_.yawLimit;
+        settings.pitchUpLimit = rules_.pitchUpLimit;
+        settings.pitchDownLimit = rules_.pitchDownLimit;
+        settings.tolerance = tolerance_;
+        settings.axes = rules_.axes;
+        settings.joint = joint_;
+        return settings;
+    }
+
+    void apply(const LookAtSettings& settings) {
+        if (target_.set(settings.target) || point_.has_value() != settings.point.has_value()) {
+            aim_.forgetTarget();
+        }
+        if (settings.joint != joint_ || !same(settings.forward, forward_)) {
+            hasRest_ = false;
+            placement_ = {};
+            joints_.release();
+        }
+        offset_ = settings.offset;
+        point_ = settings.point;
+        forward_ = settings.forward;
+        model_ = ModelAxis(forward_);
+        rules_ = {settings.turnRate, settings.yawLimit, settings.pitchUpLimit, settings.pitchDownLimit, settings.axes};
+        free_ = rules_.isFree();
+        tolerance_ = settings.tolerance;
+        joint_ = settings.joint;
+    }
+
+    bool setTarget(ISceneNode* target) override {
+        if (target_.set(target) || point_) {
+            aim_.forgetTarget();
+        }
+        if (!target) {
+            target_.clear();
+        }
+        point_.reset();
+        return true;
+    }
+
+    bool setPoint(const Vec3f& point) override {
+        if (!check(info.name, "Point", point)) {
+            return false;
+        }
+        if (target_.isSet()) {
+            setTarget(nullptr);
+        }
+        point_ = point;
+        return true;
+    }
+
+    [[nodiscard]] bool isOnTarget() const override { return hasGoal() && aim_.error(rules_) <= tolerance_ + 1e-4; }
+    [[nodiscard]] bool overridesFacing() const override { return joint_.empty() && hasGoal(); }
+
+    void animateNode(ISceneNode* node, irr::u32 timeMs) override {
+        const std::int32_t milliseconds = steadyFor(node, timeMs);
+        const ISceneNode* target = target_.nodeAt(timeMs);
+        if (milliseconds < 0 || !target || !isInWorldSpace(*node) || node->getAnimators().size() != animatorCount_ ||
+            (!free_ && placement_.wasTurned(*node))) {
+            Adapter::animateNode(node, timeMs);
+            return;
+        }
+        setTime(timeMs);
+        const Vec3 position = widen(node->getPosition());
+        turnAfter(worldPosition(*target) + widen(offset_) - position, floatNoise * maxAbs(position),
+                  milliseconds * 1e-3);
+        placement_.setLocalRotation(*node, model_.eulerFor(aim_.heading()));
+    }
+
+    void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
+        const auto goal = goalPosition();
+        const ISceneNode* bone = joints_.isActive() ? asAnimated(node)->getJointNode(joint_.c_str()) : nullptr;
+        const Transform space = bone ? worldTransform(node) : parentTransform(node);
+        const Vec3 origin = worldPosition(bone ? *bone : node);
+        const auto along = [&](const Angles& angles) { return unit(space.direction(rotationOf(angles).z)); };
+        const double reach =
+            goal ? length(*goal - origin) : length(widen(node.getTransformedBoundingBox().getExtent()));
+        DebugLines(sink, DebugLines::aim).line(origin, origin + along(aim_.heading()) * reach);
+
+        const DebugLines limits(sink, DebugLines::limit);
+        const auto fan = [&](const Angles& middle, const Angles& quarterTurn, double from, double to) {
+            const Vec3 x = along(middle) * (0.25 * reach);
+            const Vec3 y = along(quarterTurn) * (0.25 * reach);
+            limits.arc(origin, x, y, from, to);
+            for (const double end : {from, to}) {
+                limits.line(origin,
+                            origin + x * std::cos(end * radiansPerDegree) + y * std::sin(end * radiansPerDegree));
+            }
+        };
+        const Angles& rest = aim_.rest();
+        if (rules_.yawLimit < 180) {
+            fan({rest.yaw, 0}, {rest.yaw + 90, 0}, -rules_.yawLimit, rules_.yawLimit);
+        }
+        if (std::min(rules_.pitchUpLimit, rules_.pitchDownLimit) < 180) {
+            const double yaw = aim_.heading().yaw;
+            fan({yaw, 0}, {yaw, 90}, std::max(rest.pitch - rules_.pitchUpLimit, -90.0),
+                std::min(rest.pitch + rules_.pitchDownLimit, 90.0));
+        }
+    }
+
+private:
+    std::vector<NamedReference> references() override { return {{"Target", &target_}}; }
+    void prepare(ISceneNode& /*node*/, const Pulse& pulse) override { target_.catchUp(pulse); }
+    void prepareClone(ISceneNode& clone) const override { joints_.prepareClone(clone); }
+
+    [[nodiscard]] bool hasGoal() const { return point_ || target_.node(); }
+    [[nodiscard]] std::optional<Vec3> goalPosition() const {
+        if (const ISceneNode* target = target_.node()) {
+            return worldPosition(*target) + widen(offset_);
+        }
+        return point_ ? std::optional(widen(*point_)) : std::nullopt;
+    }
+
+    void turnAfter(const Vec3& direction, double noise, double seconds) {
+        if (!(maxAbs(direction) < 1e30) || !isFinite(direction)) {
+            aim_.forgetTarget();
+        } else if (free_) {
+            aim_.snapTo(direction, noise);
+        } else {
+            aim_.follow(direction, noise, seconds, rules_);
+        }
+    }
+
+    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
+        if (joint_.empty()) {
+            turnNode(node, parent, milliseconds * 1e-3);
+        } else {
+            turnJoint(node, milliseconds * 1e-3);
+        }
+    }
+
+    /// Takes over a rotation that someone else has given the node. A camera's is where it looks.
+    void readHeading(ISceneNode& node, const ParentSpace& parent, const Vec3& position) {
+        const ICameraSceneNode* camera = asCamera(node);
+        const auto axes = placement_.takeTurn(node, ParentSpace());
+        Angles heading = axes ? model_.headingOf(*axes) : aim_.heading();
+        if (camera && !hasRest_ && isFinite(widen(camera->getTarget()) + position)) {
+            heading = anglesOf(parent.toLocal().direction(widen(camera->getTarget()) - position), heading);
+        }
+        // A file keeps the rotation to six decimals, and the state keeps it exactly.
+        if (!hasRest_ || hasStarted() || turnBetween(heading, aim_.heading()) > 0.01) {
+            aim_.setHeading(heading);
+        }
+        if (!std::exchange(hasRest_, true)) {
+            aim_.setRest(heading);
+        }
+    }
+
+    void turnNode(ISceneNode& node, const ParentSpace& parent, double seconds) {
+        const Vec3 position = parent.toWorld().point(widen(node.getPosition()));
+        readHeading(node, parent, position);
+        const auto goal = goalPosition();
+        if (!goal) {
+            aim_.forgetTarget();
+            return;
+        }
+        const Transform& toLocal = parent.toLocal();
+        turnAfter(toLocal.direction(*goal - position),
+                  floatNoise * maxAbs(position) * (parent.isWorld() ? 1 : toLocal.maxStretch()), seconds);
+        placement_.setLocalRotation(node, model_.eulerFor(aim_.heading()));
+        ICameraSceneNode* camera = asCamera(node);
+        if (camera && isFinite(position)) {
+            aimCamera(*camera, position,
+                      anglesOf(parent.toWorld().direction(rotationOf(aim_.heading()).z), aim_.heading()));
+        }
+        animatorCount_ = static_cast<std::uint8_t>(node.getAnimators().size());
+        setSteady(!camera);
+    }
+
+    /// Whether no look-at before it on the node has posed the skeleton, which a second time would undo that one.
+    bool posesSkeleton(const ISceneNode& node) const {
+        for (ISceneNodeAnimator* other : node.getAnimators()) {
+            if (other->getType() == typeId && static_cast<LookAtAdapter*>(other)->joints_.isActive()) {
+                return other == this;
+            }
+        }
+        return true;
+    }
+
+    void turnJoint(ISceneNode& node, double seconds) {
+        irr::scene::ISkinnedMesh* mesh = skinnedMeshOf(node);
+        const irr::s32 index = mesh ? mesh->getJointNumber(joint_.c_str()) : -1;
+        const auto toMesh = worldTransform(node).inverse();
+        if (index < 0 || !toMesh) {
+            reportOnce(Fault::Missing, node,
+                       "Joint is " + quoted(joint_) +
+                           ", but the node has no skinned mesh with such a joint, or has a scale of 0");
+            return;
+        }
+        IAnimatedMeshSceneNode& animated = *asAnimated(node);
+        joints_.take(animated);
+        if (posesSkeleton(node)) {
+            JointControl::pose(animated);
+        }
+        if (!std::exchange(hasRest_, true)) {
+            aim_.setRest(model_.headingOf({}));
+            aim_.setHeading(aim_.rest());
+        }
+
+        irr::scene::IBoneSceneNode& bone = *animated.getJointNode(static_cast<irr::u32>(index));
+        const Transform above = *toMesh * parentTransform(bone);
+        if (const auto goal = goalPosition()) {
+            const Vec3 place = toMesh->point(*goal);
+            turnAfter(place - above.point(widen(bone.getPosition())), floatNoise * maxAbs(place), seconds);
+        } else {
+            aim_.returnToRest(seconds, rules_);
+            if (aim_.isAtRest()) {
+                return;
+            }
+        }
+        // From the bind pose rather than the clip's, so that the clip's sway does not spoil the aim.
+        const Transform bind = Transform::from(mesh->getAllJoints()[static_cast<irr::u32>(index)]->GlobalMatrix);
+        const Transform local =
+            above.inverse().value_or(Transform()) * model_.rotationFor(rotationOf(aim_.heading())) * bind;
+        bone.setRotation(eulerOf(rotationAlong(local.z, local.y)));
+        bone.updateAbsolutePositionOfAllChildren();
+    }
+
+    void exchange(Archive& archive) override {
+        archive(hasRest_);
+        aim_.exchange(archive);
+    }
+
+    // What a frame of a free look-at reads comes first.
+    Reference target_;
+    Vec3f offset_;
+    ModelAxis model_;
+    bool free_ = true;
+    bool hasRest_ = false;
+    std::uint8_t animatorCount_ = 0; ///< On the node: a new one may be a mover, which must run first.
+    Placement placement_;
+    Aim aim_;
+    Aim::Rules rules_;
+    std::optional<Vec3f> point_;
+    Vec3f forward_;
+    float tolerance_ = 0;
+    std::string joint_;
+    JointControl joints_;
+};
+
+} // namespace
+} // namespace irranim::detail
+
+namespace irranim {
+
+LookAtSettings::LookAtSettings(float unitsPerMetre) {
+    detail::scaleDefaults<detail::LookAtAdapter>(*this, unitsPerMetre);
+}
+
+LookAtAnimator* LookAtAnimator::create(const LookAtSettings& settings) {
+    return detail::LookAtAdapter::make(settings);
+}
+
+LookAtAnimator* attach(irr::scene::ISceneNode* node, const LookAtSettings& settings) {
+    return detail::LookAtAdapter::attachTo(node, settings);
+}
+
+} // namespace irranim

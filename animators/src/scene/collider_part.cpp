@@ -1,0 +1,73 @@
+#include "scene/collider_part.h"
+
+#include "scene/field.h"
+#include "scene/node_triangles.h"
+
+namespace irranim::detail {
+
+void transformAll(std::vector<Triangle>& triangles, const Transform& transform) {
+    if (transform == Transform()) {
+        return;
+    }
+    for (Triangle& triangle : triangles) {
+        for (Vec3f* corner : {&triangle.pointA, &triangle.pointB, &triangle.pointC}) {
+            *corner = narrow(transform.point(widen(*corner)));
+        }
+    }
+}
+
+bool ColliderPart::setTriangles(std::vector<Triangle> triangles, ISceneNode* follows) {
+    const Transform first = follows ? surfaceTransform(*follows).linear() : Transform();
+    if (const auto inverse = first.inverse()) {
+        transformAll(triangles, first);
+        meshToNode = *inverse;
+    }
+    const auto inRange = [](const Triangle& t) {
+        return anyValue.contains(t.pointA) && anyValue.contains(t.pointB) && anyValue.contains(t.pointC);
+    };
+    if (!std::all_of(triangles.begin(), triangles.end(), inRange)) {
+        return false;
+    }
+    mesh = std::make_shared<const TriangleMesh>(triangles);
+    node.set(follows);
+    return true;
+}
+
+std::vector<Triangle> ColliderPart::triangles() const {
+    std::vector<Triangle> result = mesh->triangles();
+    transformAll(result, meshToNode);
+    return result;
+}
+
+Transform ColliderPart::poseOf(ISceneNode& follows) const {
+    Transform result;
+    if (source == Source::Capsule) {
+        result.origin = worldPosition(follows);
+        return result;
+    }
+    const Transform now = surfaceTransform(follows);
+    const Transform turned = now * meshToNode;
+    result.origin = now.origin;
+    return maxAbs(turned.x - result.x) + maxAbs(turned.y - result.y) + maxAbs(turned.z - result.z) < 1e-12 ? result
+                                                                                                           : turned;
+}
+
+bool ColliderPart::Pose::set(const Transform& pose) {
+    toWorld = pose;
+    onlyMoved = pose.hasSameAxes({});
+    const auto inverse = pose.inverse();
+    toLocal = inverse.value_or(Transform());
+    shrink = onlyMoved ? 1 : toLocal.maxStretch();
+    return inverse && maxAbs(pose.origin) <= 2.0 * limits::maxMagnitude;
+}
+
+void ColliderPart::setPose(const Transform& newPose) {
+    present = pose.set(newPose);
+    if (source == Source::Plane) {
+        bounds = Box::everywhere();
+    } else if (present) {
+        bounds = newPose.box(mesh ? mesh->bounds() : shape.bounds());
+    }
+}
+
+} // namespace irranim::detail

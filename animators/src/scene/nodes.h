@@ -1,0 +1,74 @@
+#pragma once
+
+#include "geometry/angles.h"
+#include "geometry/function_ref.h"
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+namespace irranim::detail {
+
+using irr::scene::ICameraSceneNode;
+using irr::scene::ISceneManager;
+using irr::scene::ISceneNode;
+using irr::scene::ISceneNodeAnimator;
+
+/// Bit for bit, which is quicker than comparing floats.
+inline bool sameBits(const Vec3f& a, const Vec3f& b) {
+    std::array<std::uint32_t, 3> first;
+    std::array<std::uint32_t, 3> second;
+    std::memcpy(first.data(), &a, sizeof first);
+    std::memcpy(second.data(), &b, sizeof second);
+    return ((first[0] ^ second[0]) | (first[1] ^ second[1]) | (first[2] ^ second[2])) == 0;
+}
+
+/// Whether the node's own space is the world's: its parent is a root that nobody has moved.
+inline bool isInWorldSpace(const ISceneNode& node) {
+    const ISceneNode* parent = node.getParent();
+    return parent && !parent->getParent() && sameBits(parent->ISceneNode::getPosition(), {}) &&
+           sameBits(parent->ISceneNode::getRotation(), {}) && sameBits(parent->ISceneNode::getScale(), {1, 1, 1});
+}
+
+/// As the nodes stand now. The engine's absolute transform is a frame old while animators run.
+Transform worldTransform(const ISceneNode& node);
+Transform parentTransform(const ISceneNode& node);
+inline Vec3 worldPosition(const ISceneNode& node) {
+    return isInWorldSpace(node) && node.getType() != irr::scene::ESNT_DUMMY_TRANSFORMATION
+               ? widen(node.getPosition())
+               : worldTransform(node).origin;
+}
+
+bool isInScene(const ISceneNode& node);
+/// Whether `node` is `ancestor` or below it. `ancestor` is only compared.
+inline bool isUnder(const ISceneNode* node, const ISceneNode* ancestor) {
+    for (; node; node = node->getParent()) {
+        if (node == ancestor) {
+            return true;
+        }
+    }
+    return false;
+}
+bool hasAnimator(const ISceneNode& node, const ISceneNodeAnimator* animator);
+ICameraSceneNode* asCamera(ISceneNode& node);
+
+/// The first of the node and its descendants, parents first, for which `matches` is true.
+ISceneNode* findNode(ISceneNode& top, FunctionRef<bool(ISceneNode&)> matches);
+template <class Visit> void forEachNode(ISceneNode& top, const Visit& visit) {
+    findNode(top, [&](ISceneNode& node) {
+        visit(node);
+        return false;
+    });
+}
+
+/// Removes an animator during its own animateNode, which a bone's loop does not survive.
+void leaveNode(ISceneNode& node, ISceneNodeAnimator& animator);
+
+/// Points a camera's view, which ignores its rotation. Returns the target that it set.
+Vec3f aimCamera(ICameraSceneNode& camera, const Vec3& position, const Vec3& direction);
+/// The same, but short of the poles, where the engine's view snaps sideways.
+Vec3f aimCamera(ICameraSceneNode& camera, const Vec3& position, const Angles& view);
+/// Shortens the near plane until its corners are within `clearance` of the eye.
+void fitNearPlane(ICameraSceneNode& camera, double clearance);
+
+} // namespace irranim::detail
