@@ -76,17 +76,21 @@ std::optional<Touch> firstBlock(const Measure& measure, const Path& path, double
     if (!closeIn(measure, path, depthLimit, limit, 1e-3 * slack, deep)) {
         return std::nullopt;
     }
+    // A body that hops from within the slack lands at the depth that it left: sinking would feed it energy.
+    const double level = std::min(radius, start.separation.distance);
+    const double precision = 1e-5 * slack;
     const Vec3& normal = deep.separation.normal;
     const double earlier =
-        deep.time - timeToClose(std::max(radius - deep.separation.distance, 0.0),
+        deep.time - timeToClose(std::max(level - deep.separation.distance, 0.0),
                                 dot(normal, path.velocityAt(deep.time)), -dot(normal, path.acceleration));
     Touch touch = earlier > 0 ? Touch{earlier, measure(path.at(earlier))} : start;
-    if (!closeIn(measure, path, radius, deep.time, 1e-5 * slack, touch)) {
+    if (!closeIn(measure, path, level, deep.time, precision, touch)) {
         return deep;
     }
     const bool approaches = dot(touch.separation.normal, path.velocityAt(touch.time)) < 0;
-    const bool startsTouching = touch.time * maxAbs(path.velocity) < 1e-5 * slack &&
-                                start.separation.distance <= radius + 1e-5 * slack && !isZero(path.velocity);
+    const bool startsTouching = start.separation.distance <= radius + precision &&
+                                maxAbs(path.at(touch.time) - path.origin) < precision &&
+                                dot(start.separation.normal, path.velocity) <= 0;
     return approaches && (atOnce || !startsTouching) ? touch : deep;
 }
 

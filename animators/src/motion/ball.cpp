@@ -13,6 +13,8 @@ constexpr double edgeStride = 0.05;
 constexpr double frictionTurn = 0.05;
 /// Changes and movement within this many radii of its path make a ball plan again.
 constexpr double nearRadii = 1.05;
+/// Arcs in a row that go nowhere, after which the ball counts as jammed.
+constexpr int maxStalls = 250;
 /// In a wedge, after which the ball is stopped against all sides at once.
 constexpr int maxBouncesInPlace = 32;
 
@@ -91,10 +93,16 @@ std::optional<Collision> Ball::advance(Step& step) {
             return std::nullopt;
         } else {
             const Ending ending = ending_;
+            const double way = (maxAbs(path_.velocity) + maxAbs(path_.acceleration) * duration_) * duration_;
+            const bool stalled = !step.nearMovement && way < 1e-4 * step.settings.radius;
+            stalls_ = stalled ? stalls_ + 1 : 0;
             step.secondsLeft = std::max(step.secondsLeft - (duration_ - elapsed_), 0.0);
             elapsed_ = duration_;
             replan();
             ending_ = ending;
+            if (stalls_ == maxStalls) {
+                jam();
+            }
             if (step.nearMovement && step.secondsLeft < timePrecision) {
                 step.secondsLeft = 0;
                 return std::nullopt;
@@ -156,6 +164,14 @@ void Ball::replan() {
     emptySearchesAtStart_ = emptySearches_;
 }
 
+void Ball::jam() {
+    path_.velocity = spin_ = {};
+    duration_ = infinity;
+    resting_ = true;
+    spinning_ = false;
+    stalls_ = 0;
+}
+
 void Ball::setPosition(const Vec3& position) {
     emptySearches_ = 0;
     replan();
@@ -189,9 +205,10 @@ std::optional<Collision> Ball::startArc(Step& step) {
     const auto report = [&](const Collision& collision) {
         return isImpact(settings, collision, path_.velocity) ? std::optional(collision) : std::nullopt;
     };
+    BallContacts contacts;
     const auto fly = [&](bool gathered) {
         path_.acceleration = widen(settings.gravity);
-        findEnd(step, infinity, slack, true, gathered);
+        findEnd(step, infinity, slack, contacts, gathered);
     };
 
     // In open air, and off the middle of a face, there is no need to look around.
@@ -208,7 +225,6 @@ std::optional<Collision> Ball::startArc(Step& step) {
         }
     }
 
-    BallContacts contacts;
     gather(step, contacts, slack);
     if (contacts.empty()) {
         fly(true);
@@ -239,7 +255,7 @@ std::optional<Collision> Ball::startArc(Step& step) {
         }
     }
     const double longest = planSupported(step, contacts);
-    findEnd(step, longest, slack, contacts.empty(), true);
+    findEnd(step, longest, slack, contacts, true);
     return std::nullopt;
 }
 
@@ -294,39 +310,64 @@ double Ball::planSupported(Step& step, BallContacts& contacts) {
     const BallSettings& settings = step.settings;
     const double radius = settings.radius;
     const Vec3 gravity = widen(settings.gravity);
+    const double strength = length(gravity);
+    path_.acceleration = gravity;
     contacts.removeIf([&](const BallContact& contact) {
-        const double parting = std::max(-contact.approach(path_.velocity), 0.0);
+        const double parting = std::max(-contact.approach(path_.velocity) - 1e-9 * maxAbs(path_.velocity), 0.0);
         const Vec3 around = contact.separation.feature == Feature::Face
                                 ? Vec3()
                                 : aroundFeature(contact.separation, path_.velocity - contact.velocity);
-        return isZero(gravity) || square(parting) > hopSpeed2(settings, contact.normal(), 5e-4 * leastHop) ||
-               dot(around, around) > length(gravity) * radius;
+        return square(parting) > hopSpeed2(settings, contact.normal(), 5e-4 * leastHop) ||
+               dot(around, around) > strength * radius;
     });
-    path_.acceleration = gravity;
-    if (contacts.empty()) {
+    if (contacts.empty() || strength == 0) {
         return infinity;
     }
+    // What parts too slowly to hop stays in touch, unless another surface lifts the ball off it.
     HalfSpaces moves;
-    HalfSpaces accelerations;
     for (const BallContact& contact : contacts) {
         path_.velocity += contact.normal() * std::min(contact.approach(path_.velocity), 0.0);
         moves.add(contact.normal(), dot(contact.normal(), contact.velocity));
-        accelerations.add(contact.normal());
     }
     if (const auto allowed = moves.project(path_.velocity)) {
         path_.velocity = allowed->point;
     }
+    HalfSpaces accelerations;
+    bool allTouch = true;
+    for (const BallContact& contact : contacts) {
+        if (-contact.approach(path_.velocity) <= 1e-9 * (maxAbs(path_.velocity) + maxAbs(contact.velocity))) {
+            accelerations.add(contact.normal());
+        } else {
+            allTouch = false;
+        }
+    }
 
-    // One implicit step gives accelerations that stop a slip or a roll exactly, and never reverse it.
-    const double strength = length(gravity);
-    const double tick = 0.125 * std::sqrt(radius / strength);
+    // One implicit step gives accelerations that stop a slip or a roll exactly. If gravity would turn one
+    // around within it, friction would push the wrong way until then, so the step is shortened.
+    const double fullTick = 0.125 * std::sqrt(radius / strength);
     const BallVelocity now{path_.velocity, spin_ * radius};
-    const BallVelocity next =
-        contacts.solve({now.linear + gravity * tick, now.spin}, settings.rollingResistance).value_or(now);
-    const auto gripping =
-        std::count_if(contacts.begin(), contacts.end(), [](const BallContact& c) { return c.load * c.friction > 0; });
+    const auto after = [&](double seconds) {
+        return contacts.solve({now.linear + gravity * seconds, now.spin}, settings.rollingResistance).value_or(now);
+    };
+    double tick = fullTick;
+    BallVelocity next = after(tick);
+    const auto grips = [](const BallContact& contact) { return contact.load * contact.friction > 0; };
     // Friction against several surfaces converges slowly, and what is left of it must not keep a ball creeping.
-    const double negligible = (gripping > 1 ? 0.005 : 1e-6) * strength * tick;
+    const double negligible =
+        (std::count_if(contacts.begin(), contacts.end(), grips) > 1 ? 0.005 : 1e-6) * strength * fullTick;
+    const auto reverses = [&](const BallContact& contact) {
+        const auto turnsAround = [&](const Vec3& from, const Vec3& to) {
+            return dot(from, to) < -negligible * (length(from) + length(to));
+        };
+        return grips(contact) &&
+               (turnsAround(now.spin, next.spin) || turnsAround(slipOf(now, contact.normal(), contact.velocity),
+                                                                slipOf(next, contact.normal(), contact.velocity)));
+    };
+    while (tick > 1e-3 * fullTick && std::any_of(contacts.begin(), contacts.end(), reverses)) {
+        tick /= 4;
+        next = after(tick);
+    }
+    const auto gripping = std::count_if(contacts.begin(), contacts.end(), grips);
     if (std::max({maxAbs(now.linear), maxAbs(now.spin), maxAbs(next.linear), maxAbs(next.spin)}) <= negligible &&
         !step.nearMovement) {
         path_ = {path_.origin, {}, {}};
@@ -336,12 +377,12 @@ double Ball::planSupported(Step& step, BallContacts& contacts) {
     path_.acceleration = accelerations.clip((next.linear - now.linear) / tick);
     spinRate_ = (next.spin - now.spin) / (tick * radius);
 
-    double longest = gripping > 1 ? 8 * tick : infinity;
+    double longest = allTouch ? (gripping > 1 ? 8 * fullTick : infinity) : tick;
     for (const BallContact& contact : contacts) {
         if (contact.load > 0) {
             longest = std::min(longest, supportsFor(contact, path_, radius));
         }
-        if (contact.load * contact.friction > 0) {
+        if (grips(contact)) {
             longest = std::min(longest, steadyFor(slipOf(now, contact.normal(), contact.velocity),
                                                   slipOf(next, contact.normal(), contact.velocity), tick, negligible));
         }
@@ -353,7 +394,7 @@ double Ball::planSupported(Step& step, BallContacts& contacts) {
 }
 
 /// Ends the arc at the first obstacle, or where one search along it stops.
-void Ball::findEnd(const Step& step, double longest, double slack, bool airborne, bool gathered) {
+void Ball::findEnd(const Step& step, double longest, double slack, const BallContacts& supports, bool gathered) {
     const double radius = step.settings.radius;
     const double still = step.nearMovement ? 1e-6 * radius : 0;
     spinning_ = !isZero(spin_) || !isZero(spinRate_);
@@ -381,11 +422,14 @@ void Ball::findEnd(const Step& step, double longest, double slack, bool airborne
                         span};
 
     duration_ = span;
-    ending_ = airborne && !step.nearMovement ? Ending::OpenAir : Ending::Unknown;
+    ending_ = supports.empty() && !step.nearMovement ? Ending::OpenAir : Ending::Unknown;
     const bool mayEndOnFace = ending_ == Ending::OpenAir;
     bool empty = true;
     step.surroundings.search(search, [&](const Obstacle& obstacle) {
         empty = empty && obstacle.shape.kind == Shape::Kind::Plane;
+        if (!obstacle.motion && supports.shield(obstacle.shape, slack)) {
+            return duration_ / span;
+        }
         const auto measure = [&](const Vec3& point) { return obstacle.shape.separation(point); };
         Path relative = path_;
         if (obstacle.motion) {

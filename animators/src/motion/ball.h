@@ -62,11 +62,12 @@ private:
     [[nodiscard]] bool isClear(double seconds, const Surroundings& surroundings, double radius) const;
     [[nodiscard]] Box arcBounds(double from, double to, double margin) const;
     void noticeSurroundings(Step& step);
+    void jam();
     std::optional<Collision> startArc(Step& step);
     void gather(Step& step, BallContacts& contacts, double slack);
     bool rebound(const BallSettings& settings, const Collision& collision, const Vec3& surfaceVelocity);
     double planSupported(Step& step, BallContacts& contacts);
-    void findEnd(const Step& step, double longest, double slack, bool airborne, bool gathered);
+    void findEnd(const Step& step, double longest, double slack, const BallContacts& supports, bool gathered);
 
     Path path_;
     double elapsed_ = 0;
@@ -78,6 +79,7 @@ private:
     std::uint8_t emptySearches_ = 0; ///< In a row; searches reach further the longer nothing is near.
 
     std::uint8_t emptySearchesAtStart_ = 0;
+    std::uint8_t stalls_ = 0;
     bool restored_ = false;        ///< Read from an archive, and the arc is yet to be planned again.
     std::uint8_t bouncesHere_ = 0; ///< Without time passing.
     Vec3f forward_{0, 0, 1};       ///< The attitude at the arc's start.

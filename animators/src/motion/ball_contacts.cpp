@@ -7,7 +7,7 @@ namespace {
 constexpr double spinPerImpulse = 2.5;
 
 /// Whether `contact` adds nothing to `other`: the same plane, or an edge that lies in or behind it.
-bool isHiddenBy(const BallContact& contact, const BallContact& other, double slack) {
+bool isHiddenBy(const BallContact& contact, const BallContact& other, double radius, double slack) {
     const Separation& mine = contact.separation;
     const Separation& theirs = other.separation;
     if (dot(mine.normal, contact.velocity) > dot(theirs.normal, other.velocity) + 1e-6 * maxAbs(contact.velocity)) {
@@ -17,7 +17,10 @@ bool isHiddenBy(const BallContact& contact, const BallContact& other, double sla
     if (mine.feature == Feature::Face) {
         return theirs.feature == Feature::Face && nearer && dot(mine.normal, theirs.normal) > 1 - 1e-8;
     }
-    return (nearer || theirs.feature == Feature::Face) && dot(theirs.normal, mine.point - theirs.point) <= slack;
+    // A wedged ball overlaps so deeply that it can reach a triangle which sticks out from behind the plane.
+    const bool behind = mine.distance > radius - 2 * slack ? dot(theirs.normal, mine.point - theirs.point) <= slack
+                                                           : other.shields(contact.shape, slack);
+    return behind && (nearer || theirs.feature == Feature::Face);
 }
 
 } // namespace
@@ -37,17 +40,18 @@ void BallContacts::gather(const Surroundings& surroundings, const Search& around
         if (separation.distance <= around.radius) {
             add({separation, obstacle.shape, obstacle.velocityAt(separation.point), obstacle.solid,
                  obstacle.solid->surface.friction.value_or(ball.friction)},
-                slack);
+                ball.radius, slack);
         }
         return 1.0;
     });
 }
 
-void BallContacts::add(const BallContact& contact, double slack) {
-    if (std::any_of(begin(), end(), [&](const BallContact& other) { return isHiddenBy(contact, other, slack); })) {
+void BallContacts::add(const BallContact& contact, double radius, double slack) {
+    if (std::any_of(begin(), end(),
+                    [&](const BallContact& other) { return isHiddenBy(contact, other, radius, slack); })) {
         return;
     }
-    removeIf([&](const BallContact& other) { return isHiddenBy(other, contact, slack); });
+    removeIf([&](const BallContact& other) { return isHiddenBy(other, contact, radius, slack); });
     if (size_ < HalfSpaces::capacity) {
         new (end()) BallContact(contact);
         ++size_;

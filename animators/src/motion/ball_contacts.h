@@ -23,6 +23,12 @@ struct BallContact {
     double load = 0; ///< The normal impulse of the last solve.
 
     [[nodiscard]] const Vec3& normal() const { return separation.normal; }
+    /// Whether a triangle lies wholly in or behind this contact's plane.
+    [[nodiscard]] bool shields(const Shape& other, double slack) const {
+        const Vec3& n = normal();
+        return other.kind == Shape::Kind::Triangle &&
+               std::max({dot(n, other.a), dot(n, other.b), dot(n, other.c)}) <= dot(n, separation.point) + slack;
+    }
     [[nodiscard]] double approach(const Vec3& ballVelocity) const { return dot(normal(), velocity - ballVelocity); }
 };
 
@@ -44,6 +50,12 @@ public:
     template <class Predicate> void removeIf(const Predicate& unwanted) {
         size_ = static_cast<std::size_t>(std::remove_if(begin(), end(), unwanted) - begin());
     }
+    /// Whether a still contact shields a triangle, which the ball then cannot meet while it keeps that contact.
+    [[nodiscard]] bool shield(const Shape& shape, double slack) const {
+        return std::any_of(begin(), end(), [&](const BallContact& contact) {
+            return contact.shields(shape, slack) && isZero(contact.velocity);
+        });
+    }
     /// The least move that ends every overlap; nothing if there is no room.
     [[nodiscard]] std::optional<Vec3> escape(double radius) const;
     /// What is left of a velocity once the surfaces have stopped it entering them, with friction and rolling
@@ -59,7 +71,7 @@ public:
     [[nodiscard]] bool empty() const { return size_ == 0; }
 
 private:
-    void add(const BallContact& contact, double slack);
+    void add(const BallContact& contact, double radius, double slack);
 
     // Raw, because most arcs touch nothing and clearing twelve contacts would cost more than the search.
     alignas(BallContact) std::array<std::byte, sizeof(BallContact) * HalfSpaces::capacity> storage_;

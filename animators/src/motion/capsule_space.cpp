@@ -65,7 +65,8 @@ std::optional<CapsuleSpace::Blocker> CapsuleSpace::sweep(const Vec3& feet, const
         const double offset = dot(normal, middle - entry.shape.a);
         const double clearance = std::abs(offset) - std::abs(normal.Y) * halfRise - size.radius;
         const double closing = std::max(-std::copysign(1.0, offset) * dot(normal, move), 0.0);
-        if (clearance - closing > -slack || clearance > closing * earliest.time + slack) {
+        if (clearance - closing > std::min(-slack, std::max(clearance, -3 * slack) - 1e-6 * slack) ||
+            clearance > closing * earliest.time + slack) {
             continue;
         }
         const auto touch = size.sweep(entry.shape, feet, move, slack);

@@ -300,8 +300,8 @@ void AnimatorCore::restore(AttributeReader& in, bool knownVersion, ISceneNode* n
         Words words(*text);
         Archive state(words.numbers<double>(1000));
         exchange(state);
-        restored_ = state.isValid() && words.atEnd();
-        if (!restored_) {
+        restored_ = true;
+        if (!state.isValid() || !words.atEnd()) {
             in.complain("State is damaged or does not fit the settings, so it starts afresh");
             fresh.copyProgressTo(*this);
         }

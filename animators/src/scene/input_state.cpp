@@ -57,9 +57,12 @@ void addFields(Fields& fields, LookControls& controls) {
 }
 
 InputGate::Status InputGate::update(ICameraSceneNode& camera) {
+    const irr::IrrlichtDevice* device = Host::deviceOf(camera.getSceneManager()->getVideoDriver());
+    return update(camera, device && device->isWindowActive());
+}
+
+InputGate::Status InputGate::update(ICameraSceneNode& camera, bool windowActive) {
     ISceneManager& scene = *camera.getSceneManager();
-    const irr::IrrlichtDevice* device = Host::deviceOf(scene.getVideoDriver());
-    const bool windowActive = device && device->isWindowActive();
     const bool justLost = std::exchange(windowWasActive_, windowActive) && !windowActive;
     windowLost_ = !windowActive && (windowLost_ || justLost);
 

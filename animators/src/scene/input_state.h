@@ -21,6 +21,7 @@ public:
 
     /// Once a frame.
     Status update(ICameraSceneNode& camera);
+    Status update(ICameraSceneNode& camera, bool windowActive);
 
     bool enabled = true;
 

@@ -1,0 +1,8 @@
+find_package(GTest REQUIRED)
+include(support/samples.cmake)
+file(GLOB sources CONFIGURE_DEPENDS */*_test.cpp)
+add_executable(irranim-tests support/stage.cpp support/zoo.cpp ${sources})
+irranim_configure_target(irranim-tests)
+target_include_directories(irranim-tests PRIVATE ${PROJECT_SOURCE_DIR}/animators/src)
+target_link_libraries(irranim-tests PRIVATE irranim_test_samples GTest::gtest_main)
+target_compile_options(irranim-tests PRIVATE -O1)
