@@ -66,8 +66,6 @@ protected:
     std::optional<reference::Grid> grid;
 };
 
-} // namespace
-
 INSTANTIATE_TEST_SUITE_P(Samples, Level,
                          ::testing::Values(LevelChoice{true, 1}, LevelChoice{true, 0.01F}, LevelChoice{true, 100},
                                            LevelChoice{false, 1}, LevelChoice{false, 0.01F}, LevelChoice{false, 100}));
@@ -216,4 +214,5 @@ TEST_P(Level, BallsNeverPassThroughJitterOrGainOrLoseEnergy) {
     }
 }
 
+} // namespace
 } // namespace irranim::test

@@ -44,8 +44,6 @@ double poseDifference(IAnimatedMeshSceneNode* a, IAnimatedMeshSceneNode* b) {
     return sum;
 }
 
-} // namespace
-
 using Animations = WithSamples;
 INSTANTIATE_TEST_SUITE_P(Paces, Animations, ::testing::Values(Pace{4}, Pace{20}, Pace{50}));
 
@@ -161,4 +159,5 @@ TEST_P(Animations, AHeadTracksWhileTheBodyWalks) {
     EXPECT_LT(poseDifference(ninja, plain), 1);
 }
 
+} // namespace
 } // namespace irranim::test

@@ -64,7 +64,7 @@ std::string textOf(int value) {
     return numberText(value);
 }
 std::string textOf(std::uint32_t value) {
-    return numberText(value);
+    return value == allLayers ? "all" : numberText(value);
 }
 std::string textOf(bool value) {
     return value ? "true" : "false";

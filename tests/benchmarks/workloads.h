@@ -1,0 +1,125 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+#include <irrlicht.h>
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+/// The work that every contestant is given, in Irrlicht's units at 32 to the metre.
+namespace irranim::bench {
+
+using irr::core::vector3df;
+using Triangle = irr::core::triangle3df;
+
+inline constexpr float metre = 32;
+inline constexpr float gravity = 9.81F * metre;
+inline constexpr int frameCount = 600; ///< 10 s at 60 frames a second.
+inline constexpr float ballRadius = 8;
+inline constexpr float bodyRadius = 15;
+inline constexpr float bodyHeight = 56;
+inline constexpr float stepHeight = 18;
+inline constexpr float walkSpeed = 160;
+
+/// Each closed in by a box, which is all that the last one is.
+enum class LevelName { Castle, Terrain, Million, Box };
+
+struct Level {
+    explicit Level(LevelName name);
+    /// Places with this much room, above something.
+    [[nodiscard]] std::vector<vector3df> freePlaces(std::size_t count, float room) const;
+
+    std::vector<Triangle> triangles;
+    irr::core::aabbox3df bounds;
+};
+
+struct BallWork {
+    std::string name;
+    LevelName level;
+    std::size_t count;
+    float restitution, friction;
+};
+struct CharacterWork {
+    std::string name;
+    LevelName level;
+};
+struct CastWork {
+    std::string name;
+    LevelName level;
+    float radius;
+};
+
+/// The same for every contestant.
+std::vector<vector3df> throwVelocities(std::size_t count);
+vector3df headingOf(std::size_t character, int second);
+
+/// One contestant's way of doing each kind of work. Null where it has none.
+struct Contestant {
+    struct Balls {
+        virtual ~Balls() = default;
+        virtual void step() = 0;
+        [[nodiscard]] virtual vector3df position(std::size_t ball) const = 0;
+        [[nodiscard]] virtual vector3df velocity(std::size_t ball) const = 0;
+        double idleSeconds = 0; ///< What a frame costs without the work.
+    };
+    struct Characters {
+        virtual ~Characters() = default;
+        /// `second` counts from 0, and tells the headings.
+        virtual void step(int second) = 0;
+        [[nodiscard]] virtual vector3df centre(std::size_t character) const = 0;
+        double idleSeconds = 0;
+    };
+    struct World {
+        virtual ~World() = default;
+        /// The share of the way at which it hits, or more than 1.
+        virtual float cast(const vector3df& from, const vector3df& to, float radius) = 0;
+    };
+
+    std::string name;
+    std::function<std::unique_ptr<Balls>(const Level&, const BallWork&, const std::vector<vector3df>& places)> balls;
+    std::function<std::unique_ptr<Characters>(const Level&, const std::vector<vector3df>& centres)> characters;
+    std::function<std::unique_ptr<World>(const Level&)> world;
+};
+
+/// Registers "work/contestant" for all the work that it can do.
+void enter(const Contestant& contestant);
+void enterBalls(const Contestant& contestant, const BallWork& work);
+
+/// Registers a case that runs once and reports its own time.
+void addCase(const std::string& name, const std::function<void(benchmark::State&)>& run);
+
+template <class Work> double secondsFor(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Times frames, and reports the mean for each of `count` things and the slowest frame.
+void timeFrames(benchmark::State& state, std::size_t count, double idleSeconds,
+                const std::function<void(int frame)>& step, const std::function<void(int frame)>& untimedAfter = {});
+
+/// A null device whose scene is animated at 60 frames a second.
+class Engine {
+public:
+    Engine();
+    Engine(const Engine&) = delete;
+    Engine& operator=(const Engine&) = delete;
+    ~Engine() { device->drop(); }
+
+    void animate() { scene->getRootSceneNode()->OnAnimate(1000 + frames_++ * 1000 / 60); }
+    /// What a frame takes as the scene is now. Then the clock starts again.
+    double idleSeconds();
+    std::vector<irr::scene::ISceneNode*> addNodes(const std::vector<vector3df>& places,
+                                                  irr::scene::ISceneNode* parent = nullptr) const;
+
+    irr::IrrlichtDevice* device;
+    irr::scene::ISceneManager* scene;
+
+private:
+    irr::u32 frames_ = 0;
+};
+
+} // namespace irranim::bench

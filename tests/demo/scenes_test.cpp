@@ -1,0 +1,237 @@
+#include "session.h"
+#include "support/samples.h"
+#include "support/zoo.h"
+
+#include <fstream>
+#include <set>
+
+namespace irranim::test {
+namespace {
+
+const std::filesystem::path mediaFolder = IRRANIM_SOURCE_DIR "/media";
+
+/// A demo scene, built by the demo's own code and run at a test's pace.
+class DemoScene : public AtEveryPace {
+protected:
+    void open(const demo::Scene& wanted) {
+        session.emplace(kit, wanted);
+        frame();
+    }
+    /// With the scene's own controls too.
+    void play(double duration, double frameSeconds = 0.02) {
+        for (int i = 0; i < std::lround(duration / frameSeconds); ++i) {
+            session->advance(frameSeconds);
+        }
+    }
+    void TearDown() override { session.reset(); }
+
+    demo::Kit kit{*device, mediaFolder};
+    std::optional<demo::Session> session;
+};
+
+class ScratchFolder {
+public:
+    ScratchFolder() { std::filesystem::create_directories(path); }
+    ~ScratchFolder() {
+        std::filesystem::current_path(path.parent_path());
+        std::filesystem::remove_all(path);
+    }
+    const std::filesystem::path path =
+        std::filesystem::temp_directory_path() / ("irranim " + std::to_string(std::random_device()()));
+};
+
+using DemoAtOnePace = DemoScene;
+INSTANTIATE_TEST_SUITE_P(Paces, DemoScene, ::testing::Values(Pace{4}, Pace{50}, Pace{0}));
+INSTANTIATE_TEST_SUITE_P(Once, DemoAtOnePace, ::testing::Values(Pace{20}));
+
+TEST_P(DemoScene, TheRobotKeepsItsTimetable) {
+    open(demo::robotScene());
+    auto* robot = static_cast<irr::scene::IAnimatedMeshSceneNode*>(node("robot"));
+    struct Row {
+        double time;
+        vector3df place;
+        double yaw;
+    };
+    for (const Row& row : {Row{10, {349.639F, 0, 40.893F}, 357.397}, Row{15.731, {549.984F, 0, 49.994F}, 158.962},
+                           Row{20, {410.528F, 0, -3.643F}, 158.962}, Row{35.629, {-100, 0, -200}, 158.962},
+                           Row{37, {-100, 0, -200}, 158.962}}) {
+        runTo(row.time);
+        EXPECT_TRUE(near(robot->getPosition(), row.place, 1e-3)) << row.time;
+        EXPECT_TRUE(nearAngle(robot->getRotation().Y, row.yaw));
+        EXPECT_EQ(find<WaypointAnimator>(robot)->hasFinished(), row.time > 35);
+        EXPECT_EQ(robot->getStartFrame(), row.time > 35 ? 0 : 70);
+    }
+}
+
+TEST_P(DemoScene, TheTurretsTrackEachInTheirWay) {
+    open(demo::turretsScene());
+    vector3df slow = node("40 degrees/s")->getRotation();
+    double last = 0;
+    runTo(12, [&] {
+        const auto wanted = [&](const char* name) {
+            return (node("drone")->getPosition() - node(name)->getPosition()).getHorizontalAngle();
+        };
+        ASSERT_TRUE(nearAngle(node("instant")->getRotation().X, wanted("instant").X, 0.01));
+        ASSERT_TRUE(nearAngle(node("instant")->getRotation().Y, wanted("instant").Y, 0.01));
+        ASSERT_TRUE(nearAngle(node("yaw only")->getRotation().Y, wanted("yaw only").Y, 0.01));
+        ASSERT_EQ(node("yaw only")->getRotation().X, 0);
+        ASSERT_TRUE(nearAngle(node("90 degree arc")->getRotation().Y, 0, 45.001));
+        ASSERT_TRUE(nearAngle(node("40 degrees/s")->getRotation().Y, slow.Y, 40 * (seconds() - last) + 1e-3));
+        ASSERT_TRUE(near(axisOf(*node("base and barrel")->getChildren().begin()),
+                         wanted("base and barrel").rotationToDirection()));
+        slow = node("40 degrees/s")->getRotation();
+        last = seconds();
+    });
+}
+
+TEST_P(DemoScene, TheHousesRailsAndWallsStopAWalker) {
+    open(demo::houseScene());
+    ICameraSceneNode* eye = kit.camera("eye");
+    EXPECT_TRUE(near(eye->getPosition(), {1, 1.7F, 0}));
+    EXPECT_FLOAT_EQ(eye->getNearValue(), 0.1F);
+    key(irr::KEY_KEY_E, true);
+    runTo(7);
+    EXPECT_TRUE(near(eye->getPosition(), {1, 1.7F, 9.7F}, 1e-3));
+    eye->setPosition({1, 1.7F, 2.5F});
+    key(irr::KEY_KEY_E, false);
+    key(irr::KEY_KEY_S, true);
+    runTo(8);
+    EXPECT_TRUE(near(eye->getPosition(), {0.5F, 1.7F, 2.5F}, 1e-3));
+}
+
+TEST_P(DemoScene, TheSphereFirstTouchesAtNineTenthsAndRepeats) {
+    open(demo::planesScene());
+    for (const auto& [time, z] : {std::pair(0.9, 4.5F), {2.7, -4.5F}, {4.5, 4.5F}, {36.9, 4.5F}}) {
+        runTo(time);
+        EXPECT_TRUE(near(node("ball")->getPosition(), {0, 0, z}));
+    }
+}
+
+TEST_P(DemoAtOnePace, TheTextbookTestsFailAsTextbooksWarn) {
+    open(demo::planesScene());
+    const auto furthest = [&] {
+        float z = 0;
+        for (int i = 0; i < 200; ++i) {
+            play(0.02);
+            z = std::max(z, std::abs(node("ball")->getPosition().Z));
+        }
+        return z;
+    };
+    for (int i = 0; i < 5; ++i) { // 160 a second: frames land on 3.2 and 6.4.
+        session->controls().onKey(irr::KEY_UP);
+    }
+    EXPECT_LE(furthest(), 4.5F);
+    session->controls().onKey(irr::KEY_KEY_M);
+    EXPECT_NEAR(furthest(), 6.4, 1e-4);
+    EXPECT_EQ(session->controls().status().find("through 0 times"), std::string::npos);
+    session->controls().onKey(irr::KEY_KEY_M);
+    EXPECT_NEAR(furthest(), 6.4, 1e-4);
+    EXPECT_NE(session->controls().status().find("through 0 times"), std::string::npos);
+}
+
+TEST_P(DemoAtOnePace, OnTheTerrainAClickSendsTheRobotOverTheGround) {
+    open(demo::terrainScene());
+    auto* terrain = static_cast<irr::scene::ITerrainSceneNode*>(scene->getSceneNodeFromType(irr::scene::ESNT_TERRAIN));
+    ISceneNode* robot = node("robot");
+    for (int view = 0; view < 3; ++view) {
+        click(420, 300);
+        const vector3df start = robot->getPosition();
+        runTo(seconds() + 0.1);
+        const vector3df place = robot->getPosition();
+        EXPECT_NEAR(std::hypot(place.X - start.X, place.Z - start.Z), 5, 1e-3);
+        EXPECT_NEAR(place.Y, terrain->getHeight(place.X, place.Z), 1e-2);
+        session->controls().onKey(irr::KEY_KEY_V);
+    }
+    ICameraSceneNode* overhead = kit.camera("overhead");
+    overhead->setPosition({900, 400, 0});
+    overhead->setTarget({900, 0, 20});
+    EXPECT_TRUE(near(find<ClickToMoveAnimator>(overhead)->pick({320, 240}).value(), {190, 0, 20}, 1e-2));
+}
+
+TEST_P(DemoAtOnePace, EverySceneGoesOnAlikeAfterSavingAndReloading) {
+    const ScratchFolder folder;
+    const auto file = folder.path / "saved.irr";
+    const auto animated = [&] {
+        std::vector<vector3df> places;
+        for (ISceneNode* each : nodesUnder(scene->getRootSceneNode())) {
+            if (!findAll(each).empty() &&
+                each->getName() != std::string("our jump")) { // The scene's own code times that.
+                places.push_back(placeOf(each));
+            }
+        }
+        return places;
+    };
+    for (const demo::Scene& each : demo::allScenes()) {
+        open(each);
+        EXPECT_FALSE(session->reload(file));
+        play(1.6, 0.1);
+        ASSERT_TRUE(session->save(file));
+        play(0.5, 0.1);
+        const auto expected = animated();
+        ASSERT_TRUE(session->reload(file));
+        play(0.5, 0.1);
+        EXPECT_TRUE(samePoses(animated(), expected, 2e-3)) << each.name;
+    }
+}
+
+TEST_P(DemoAtOnePace, ThePlaygroundSwitchesViewAndThrowsBalls) {
+    open(demo::playgroundScene());
+    session->controls().onKey(irr::KEY_KEY_V);
+    frame();
+    key(irr::KEY_KEY_W, true);
+    play(1);
+    key(irr::KEY_KEY_W, false);
+    play(0.5);
+    session->controls().onKey(irr::KEY_KEY_V);
+    session->controls().onKey(irr::KEY_KEY_F);
+    play(0.1);
+    EXPECT_NEAR(node("player")->getPosition().Z, -4.5 + 2.5, 1e-3); // What it loses starting, it gains stopping.
+    EXPECT_GT(node("thrown ball")->getPosition().Z, -1.5);
+}
+
+// The fixture for format version 1.
+TEST_P(DemoScene, TheHandWrittenTourRunsAsItsFileSays) {
+    open(demo::levelScene(mediaFolder / "tour.irr"));
+    std::set<std::string> types;
+    for (ISceneNode* each : nodesUnder(scene->getRootSceneNode())) {
+        for (const Animator* animator : findAll(each)) {
+            types.insert(animator->getTypeName());
+        }
+    }
+    EXPECT_EQ(types.size(), 8U);
+    key(irr::KEY_KEY_D, true);
+    runTo(2);
+    EXPECT_TRUE(near(node("guard")->getPosition(), {0, 0, -1}));
+    EXPECT_TRUE(near(node("lift")->getPosition(), {6.7F, 4, 9}));
+    EXPECT_TRUE(near(node("ball")->getPosition(), {3, 5.3F, -3}));
+    EXPECT_TRUE(near(node("player")->getPosition(), {5, 0, -5}));
+}
+
+TEST_P(DemoAtOnePace, ALevelOfAnyScaleGetsAPlaceToStand) {
+    const ScratchFolder folder;
+    for (const double half : {0.01, 10.0, 5000.0}) {
+        const auto file = folder.path / ("floor" + std::to_string(half) + ".obj");
+        std::ofstream(file) << "v " << -half << " 0 " << -half << "\nv " << half << " 0 " << -half << "\nv 0 0 " << half
+                            << "\nf 1 2 3\n";
+        open(demo::levelScene(file));
+        play(0.2);
+        auto* fps = find<FpsCameraAnimator>(scene->getActiveCamera());
+        EXPECT_TRUE(fps->isGrounded());
+        EXPECT_GT(fps->getSettings().character.height, 0.01 * half);
+        EXPECT_LT(fps->getSettings().character.height, 0.3 * half);
+    }
+}
+
+TEST_P(DemoAtOnePace, TheCastleOpensAtQuakesScale) {
+    if (!haveSamples()) {
+        GTEST_SKIP() << noSamples;
+    }
+    open(demo::levelScene(IRRANIM_SAMPLES_DIR "/map-20kdm2.pk3"));
+    session->controls().onKey(irr::KEY_KEY_F);
+    play(0.2);
+    EXPECT_TRUE(find<FpsCameraAnimator>(scene->getActiveCamera())->isGrounded());
+    EXPECT_FLOAT_EQ(find<BounceAnimator>(node("thrown ball"))->getSettings().radius, 6.4F);
+}
+
+} // namespace
+} // namespace irranim::test

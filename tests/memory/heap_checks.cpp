@@ -1,0 +1,80 @@
+#include "counting_allocator.h"
+#include "motion/capsule_space.h"
+#include "motion/route.h"
+#include "support/samples.h"
+#include "support/zoo.h"
+
+namespace irranim::test {
+namespace {
+
+template <class Work> std::size_t bytesKeptBy(const Work& work) {
+    const std::size_t before = heapUse().liveBytes;
+    work();
+    return heapUse().liveBytes - before;
+}
+
+template <class AnimatorType, class Settings> std::size_t sizeOf(const Settings& settings) {
+    AnimatorType* animator = nullptr;
+    const std::size_t bytes = bytesKeptBy([&] { animator = AnimatorType::create(settings); });
+    animator->drop();
+    return bytes;
+}
+
+} // namespace
+
+using Heap = OnStage;
+
+TEST_F(Heap, ASteadyFrameAllocatesNothing) {
+    int events = 0;
+    for (ISceneNode* each : nodesUnder(addZoo(*this, 1))) {
+        const auto count = [&events, ballast = std::array<int, 20>()](const auto& /*event*/) {
+            events += 1 + ballast[0];
+        };
+        if (auto* walker = find<WaypointAnimator>(each)) {
+            walker->onWaypoint(count);
+        } else if (auto* ball = find<BounceAnimator>(each)) {
+            ball->onBounce(count);
+        }
+    }
+    ISceneNode* root = scene->getRootSceneNode();
+    for (irr::u32 time = 0; time < 200; time += 16) {
+        root->OnAnimate(time);
+    }
+    const std::size_t before = heapUse().allocations;
+    for (irr::u32 time = 200; time < 20'000; time += 16) {
+        root->OnAnimate(time);
+    }
+    EXPECT_EQ(heapUse().allocations - before, 0U);
+    EXPECT_GT(events, 30);
+}
+
+TEST_F(Heap, AnAnimatorTakesAtMost512BytesBesideItsRouteAndItsCache) {
+    std::optional<detail::ObstacleCache> cache;
+    const std::size_t cacheBytes = bytesKeptBy([&] { cache.emplace(); }) + sizeof(detail::ObstacleCache);
+    WaypointSettings walk;
+    CharacterSettings character;
+    walk.clips = character.clips = {Clip(0, 9), Clip(10, 19), Clip(20, 29), Clip(30, 39)};
+    EXPECT_LE(sizeOf<WaypointAnimator>(walk) - sizeof(detail::Route), 512U);
+    EXPECT_LE(sizeOf<CharacterAnimator>(character) - cacheBytes, 512U);
+    EXPECT_LE(sizeOf<FpsCameraAnimator>(FpsCameraSettings()) - cacheBytes, 512U);
+    EXPECT_LE(sizeOf<LookAtAnimator>(LookAtSettings()), 512U);
+    EXPECT_LE(sizeOf<FollowCameraAnimator>(FollowCameraSettings()), 512U);
+    EXPECT_LE(sizeOf<BounceAnimator>(BounceSettings()), 512U);
+    EXPECT_LE(sizeOf<ClickToMoveAnimator>(ClickToMoveSettings()), 512U);
+    EXPECT_LE(sizeOf<CharacterInputAnimator>(CharacterInputSettings()), 512U);
+}
+
+TEST_F(Heap, ATriangleTakesAtMost128Bytes) {
+    if (!haveSamples()) {
+        GTEST_SKIP() << noSamples;
+    }
+    for (ISceneNode* level : std::initializer_list<ISceneNode*>{addCastle(*scene), addSampleTerrain(*scene)}) {
+        CollisionWorld* own = addCollisionWorld(scene);
+        const std::size_t bytes = bytesKeptBy([&] { own->addNode(level); });
+        EXPECT_LE(bytes, 128 * own->getTriangleCount());
+        RecordProperty(level->getType() == irr::scene::ESNT_MESH ? "castle" : "terrain",
+                       static_cast<int>(bytes / own->getTriangleCount()));
+    }
+}
+
+} // namespace irranim::test
