@@ -12,8 +12,8 @@
 namespace demo {
 
 App::App(Kit kit, Options options, std::vector<Scene> scenes)
-    : kit_(std::move(kit)), options_(std::move(options)), scenes_(std::move(scenes)),
-      hud_(kit_, scenes_, options_.fps), panel_(kit_) {
+    : kit_(std::move(kit)), options_(std::move(options)), scenes_(std::move(scenes)), hud_(kit_, scenes_, options_.fps),
+      panel_(kit_) {
     irranim::install(&kit_.device);
     kit_.loadTextures();
     irr::core::array<irr::SJoystickInfo> gamepads;

@@ -297,6 +297,16 @@ TEST_P(Bounce, AWallThatCrushesItDoesNotPushItThroughTheLevel) {
     });
 }
 
+TEST_P(Bounce, ASpinAloneMakesItRollAtTwoSeventhsOfItsRimSpeed) {
+    auto* bounce = attach(addNode({0, 0.5F, 0}), ball(floor(), 0.5F, 0.5F));
+    ASSERT_TRUE(bounce->setAngularVelocity({0, 0, static_cast<float>(-14 / degree)}));
+    runTo(1);
+    EXPECT_TRUE(near(bounce->getVelocity(), {2, 0, 0}));
+    ASSERT_TRUE(bounce->setAngularVelocity({}) && bounce->setVelocity({}));
+    runTo(1.1);
+    EXPECT_TRUE(bounce->isResting());
+}
+
 TEST_F(Ball, HitsACapsuleThatFollowsANode) {
     ISceneNode* guard = addNode({5, 0, 0});
     world()->addCapsule(guard);

@@ -331,6 +331,47 @@ TEST_P(Character, BumpsIntoGuardsButNotIntoItself) {
     EXPECT_TRUE(near(guard->getPosition(), {3, 0, 0}, 2e-3));
 }
 
+TEST_P(Character, TeleportsPushNobodyOnTheWay) {
+    ISceneNode* bystander = addNode();
+    ISceneNode* jumper = addNode({-20, 0, 0});
+    ISceneNode* crate = addSolid({-1, 0, -21}, {1, 2, -19});
+    attach(bystander, person(floor()));
+    attach(jumper, person(world()));
+    world()->addCapsule(jumper);
+    runTo(0.5);
+    jumper->setPosition({20, 0, 0});
+    crate->setPosition({0, 1, 20});
+    ASSERT_TRUE(world()->snapCollider(*world()->findCollider(crate)));
+    runTo(1);
+    EXPECT_TRUE(near(bystander->getPosition(), {}));
+}
+
+TEST_P(Character, SkidsToAStopAfterAKnockBack) {
+    ISceneNode* node = addNode();
+    attach(node, person(floor()))->setVelocity({10, 0, 0});
+    runTo(1);
+    EXPECT_TRUE(near(node->getPosition(), {100.0F / (2 * 20), 0, 0}));
+}
+
+TEST(CharactersHeadOn, NeverPassThroughEachOther) {
+    for (const Pace& pace : framePaces) {
+        for (int gap = 0; gap < 10; ++gap) {
+            Stage stage(pace);
+            auto settings = person(stage.floor());
+            settings.speed = 6;
+            const std::array<ISceneNode*, 2> nodes{stage.addNode(),
+                                                   stage.addNode({3 + 0.23F * static_cast<float>(gap), 0, 0})};
+            for (ISceneNode* node : nodes) {
+                stage.world()->addCapsule(node);
+                attach(node, settings)->setMoveDirection({node == nodes[0] ? 1.0F : -1.0F, 0, 0});
+            }
+            stage.runTo(2);
+            EXPECT_NEAR(nodes[1]->getPosition().X - nodes[0]->getPosition().X, 0.6, 0.01)
+                << pace.milliseconds << " ms, gap " << gap;
+        }
+    }
+}
+
 TEST(CharacterAtAnyFrameRate, EndsInTheSamePlace) {
     expectSameAtEveryFrameRate(
         [](Stage& stage) {

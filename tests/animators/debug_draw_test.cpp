@@ -62,7 +62,12 @@ TEST_F(DebugDraw, ShowsRoutesAimsLimitsBodiesArcsArmsAndColliders) {
 TEST_F(DebugDraw, ChangesNothing) {
     ISceneNode* drawn = addZoo(*this, 7);
     ISceneNode* undrawn = addZoo(*this, 7);
-    runTo(2, [&] { drawDebug(scene, {true, true, drawn}); });
+    const auto balls = findNodes<BounceAnimator>(scene);
+    ASSERT_EQ(balls.size(), 8U);
+    runTo(2, [&] {
+        drawDebug(scene, {true, true, drawn});
+        drawPath(scene, find<BounceAnimator>(balls[0])->predict(1));
+    });
     EXPECT_TRUE(samePoses(posesUnder(drawn), posesUnder(undrawn), 0));
 }
 

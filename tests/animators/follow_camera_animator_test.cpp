@@ -78,6 +78,21 @@ TEST_P(Follow, HoldsStillWithoutItsTargetAndKeepsFollowingAReparentedOne) {
     EXPECT_EQ(follower->getSettings().target, nullptr);
 }
 
+TEST_P(Follow, KeepsItsDistanceAndStaysAboveGroundWithItsPivotAtAWalkersFeet) {
+    ICameraSceneNode* camera = scene->addCameraSceneNode();
+    FollowCameraSettings settings;
+    settings.target = addNode();
+    settings.world = slope(6);
+    WaypointSettings stroll;
+    stroll.waypoints = {{50, 0, 20}};
+    stroll.world = world();
+    attach(settings.target, stroll);
+    auto* follower = attach(camera, settings);
+    runTo(3, [&] { ASSERT_GT((camera->getPosition() - settings.target->getPosition()).getLength(), 4.8); });
+    follower->orbit(0, -90);
+    runTo(5, [&] { ASSERT_GT(camera->getPosition().Y, camera->getPosition().X * std::tan(6 * degree) + 0.19); });
+}
+
 TEST_F(FollowCamera, SitsBehindTheTargetsHeadingWithPivotAndShoulder) {
     ICameraSceneNode* camera = scene->addCameraSceneNode();
     auto settings = follow(addNode());

@@ -184,6 +184,20 @@ TEST_P(Fps, NeverLetsItsNearPlaneIntoAWallOrACeiling) {
     }
 }
 
+TEST_F(FpsCamera, AnEyeJustAboveRoughGroundStandsUpOnIt) {
+    for (const float x : {-1.0F, 1.0F}) {
+        world()->addQuad({0, 0, -9}, {9 * x, 2, -9}, {9 * x, 2, 9}, {0, 0, 9});
+    }
+    auto settings = walker(1);
+    settings.character.world = world();
+    for (const float height : {0.05F, 0.7F, 1.2F}) {
+        ICameraSceneNode* camera = scene->addCameraSceneNode(nullptr, {0, height, 0});
+        attach(camera, settings);
+        runTo(seconds() + 1);
+        EXPECT_TRUE(near(camera->getPosition(), {0, settings.eyeHeight + 0.3F * (std::sqrt(85.0F) / 9 - 1), 0}));
+    }
+}
+
 TEST_F(FpsCamera, TheCapturedPointerTurnsItInDegreesPerPixel) {
     auto settings = walker();
     auto* fps = attach(scene->addCameraSceneNode(), settings);
@@ -306,6 +320,21 @@ TEST_F(FpsCamera, RespectsAPositionTargetOrRotationThatTheUserSets) {
     ASSERT_TRUE(fps->turn(1, 2));
     EXPECT_TRUE(nearAngle(fps->getYaw(), 31));
     EXPECT_TRUE(nearAngle(fps->getPitch(), 22));
+}
+
+TEST_F(FpsCamera, AViewSetBeforeItsFirstFrameOrBeforeSavingHolds) {
+    FpsCameraAnimator* fps = FpsCameraAnimator::create(walker());
+    scene->addCameraSceneNode()->addAnimator(fps);
+    fps->drop();
+    fps->setView(90, 0);
+    frame();
+    EXPECT_TRUE(near(viewOf(scene->getActiveCamera()), {1, 0, 0}));
+    fps->setView(180, 0);
+    const std::string file = save();
+    scene->clear();
+    load(file);
+    frame();
+    EXPECT_TRUE(near(viewOf(scene->getActiveCamera()), {0, 0, -1}));
 }
 
 TEST_F(FpsCamera, AutoRepeatDoesNotJumpAgainAndAQuickTapDoes) {

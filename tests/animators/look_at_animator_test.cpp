@@ -102,6 +102,23 @@ TEST_P(Look, NeverTrailsATargetOrItsOwnMoverWhateverTheOrder) {
     EXPECT_TRUE(near(axisOf(early), {-1, 0, 0}));
 }
 
+TEST_P(Look, ANewPointIsTurnedToAtFullRateAndACloneCanBeGivenANewRestPose) {
+    ISceneNode* node = addNode();
+    auto settings = lookAt(nullptr, 90);
+    settings.point = bearing(0);
+    settings.yawLimit = 170;
+    auto* look = attach(node, settings);
+    runTo(1);
+    look->setPoint(bearing(179));
+    EXPECT_FALSE(look->isOnTarget());
+    runTo(2);
+    EXPECT_TRUE(nearAngle(node->getRotation().Y, 90));
+    ISceneNode* copy = node->clone();
+    copy->setRotation({0, 180, 0});
+    runTo(4);
+    EXPECT_TRUE(nearAngle(copy->getRotation().Y, 179));
+}
+
 TEST_F(LookAt, AgreesWithGetHorizontalAngle) {
     Dice dice(5);
     ISceneNode* node = addNode();

@@ -286,6 +286,34 @@ TEST_P(Walk, WaitsAtAWallUntilItIsGoneAndStopsAtACliff) {
     EXPECT_GT(node->getPosition().X, 10 - settings.stepHeight);
 }
 
+TEST(WalkerOnALift, StaysOnItStandingOrWalking) {
+    for (const Pace& pace : framePaces) {
+        Stage stage(pace);
+        stage.floor();
+        auto haul = route({{0, 100, 0}}, 3);
+        haul.faceTravel = false;
+        attach(stage.addSolid({-9, 0, -9}, {9, 1, 9}), haul);
+        std::array<ISceneNode*, 2> nodes{stage.addNode({0, 1, 0}), stage.addNode({0, 1, 0})};
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            auto settings = route({{8, 0, 0}}, static_cast<float>(i));
+            settings.world = stage.world();
+            attach(nodes[i], settings);
+        }
+        stage.runTo(3);
+        EXPECT_TRUE(near(nodes[0]->getPosition(), {0, 10, 0}));
+        EXPECT_TRUE(near(nodes[1]->getPosition(), {3, 10, 0}));
+    }
+}
+
+TEST_F(Walker, StartsWhereItsParentHasItInTheFirstFrame) {
+    ISceneNode* parent = addNode();
+    ISceneNode* node = addNode({}, parent);
+    attach(node, route({{100, 0, 100}}));
+    parent->setPosition({100, 0, 0});
+    runTo(1);
+    EXPECT_TRUE(near(placeOf(node), {100, 0, 10}));
+}
+
 TEST_F(Walker, ASmoothCurvePassesItsWaypointsAtConstantSpeedAndNeverBacksUp) {
     for (const bool inLine : {true, false}) {
         const float z = inLine ? 0 : 8;

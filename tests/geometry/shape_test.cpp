@@ -45,8 +45,9 @@ TEST(Sweep, AParabolaTouchesWhereFineStepsFirstDo) {
         while (time <= 1 && reference::distance(path.at(time), triangle) > radius) {
             time += 2e-4;
         }
-        const auto touch = detail::firstBlock([&](const detail::Vec3& at) { return shapeOf(triangle).separation(at); },
-                                              path, radius, slack, 1, true);
+        const auto touch =
+            detail::firstBlock([&](const detail::Vec3& at) { return shapeOf(triangle).separation(at); },
+                               shapeOf(triangle).atLeast(path.origin, 2 * radius), path, radius, slack, 1, true);
         ASSERT_EQ(touch.has_value(), time <= 1) << trial;
         if (touch) {
             ++touches;

@@ -65,6 +65,10 @@ TEST_P(Animations, AnMd2IdlesWhileWaitingAndMatchesItsRateToItsSpeed) {
     EXPECT_EQ(walker->getState(), WalkState::Waiting);
     EXPECT_EQ(loopOf(sydney), std::pair(0, 159));
 
+    sydney->setMesh(sydney->getMesh());
+    frame();
+    EXPECT_EQ(loopOf(sydney), std::pair(0, 159));
+
     ASSERT_TRUE(walker->setSetting("WalkClip", "walk"));
     runTo(2);
     EXPECT_TRUE(said({"WalkClip is \"walk\"", "not an MD2 with a clip of that name"}));

@@ -244,6 +244,11 @@ TEST_F(World, RefusesBadInputWithAReason) {
     EXPECT_FALSE(world()->getColliderBounds());
 }
 
+TEST_F(World, ACapsuleCanBeFittedToANode) {
+    const Capsule capsule = Capsule::around(*scene->addCubeSceneNode(1, nullptr, -1, {5, 6, 7}, {0, 40, 0}, {2, 8, 3}));
+    EXPECT_TRUE(near({capsule.radius, capsule.height, capsule.footOffset}, {1, 8, 4}));
+}
+
 TEST_F(World, IsFoundByName) {
     world()->setName("first");
     CollisionWorld* second = addCollisionWorld(scene);

@@ -54,6 +54,14 @@ template <class AnimatorType> AnimatorType* find(irr::scene::ISceneNode* node) {
     return static_cast<AnimatorType*>(find(node, AnimatorType::typeId));
 }
 
+/// Every node of the scene that has an animator of a type, parents first.
+std::vector<irr::scene::ISceneNode*> findNodes(irr::scene::ISceneManager* scene,
+                                               irr::scene::ESCENE_NODE_ANIMATOR_TYPE type);
+
+template <class AnimatorType> std::vector<irr::scene::ISceneNode*> findNodes(irr::scene::ISceneManager* scene) {
+    return findNodes(scene, AnimatorType::typeId);
+}
+
 /// Stops one of our animators at once; it leaves its node in the next frame. Safe from any callback.
 void detach(irr::scene::ISceneNodeAnimator* animator);
 

@@ -56,6 +56,7 @@ public:
     virtual bool applyImpulse(const irr::core::vector3df& impulse) = 0;
     /// Degrees/s about the vector.
     [[nodiscard]] virtual irr::core::vector3df getAngularVelocity() const = 0;
+    virtual bool setAngularVelocity(const irr::core::vector3df& degreesPerSecond) = 0;
     [[nodiscard]] virtual bool isResting() const = 0;
 
     /// What the next seconds hold if no collider moves.

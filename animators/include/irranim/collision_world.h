@@ -15,6 +15,8 @@ struct Surface {
 /// Upright in the world, whatever its node's rotation and scale.
 struct Capsule {
     explicit Capsule(float unitsPerMetre = 1);
+    /// As tall as the node's bounding box is now, and as wide as that box's narrower side.
+    static Capsule around(const irr::scene::ISceneNode& node);
 
     float radius = 0.3F;
     float height = 1.8F;  ///< From end to end: at least twice the radius.
@@ -44,10 +46,12 @@ public:
     virtual std::optional<ColliderId> addCapsule(irr::scene::ISceneNode* node, const Capsule& capsule = Capsule(),
                                                  const Surface& surface = {}) = 0;
 
-    /// These three return false for an id that the world does not have.
+    /// These four return false for an id that the world does not have.
     virtual bool removeCollider(ColliderId id) = 0;
     virtual bool setColliderEnabled(ColliderId id, bool enabled) = 0;
     virtual bool setSurface(ColliderId id, const Surface& surface) = 0;
+    /// Takes its nodes' next move as a jump, which carries and pushes nothing on the way.
+    virtual bool snapCollider(ColliderId id) = 0;
 
     [[nodiscard]] virtual bool isColliderEnabled(ColliderId id) const = 0;
     [[nodiscard]] virtual std::optional<Surface> getSurface(ColliderId id) const = 0;

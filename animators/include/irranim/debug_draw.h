@@ -1,6 +1,6 @@
 #pragma once
 
-#include <irrlicht.h>
+#include <irranim/bounce_animator.h>
 
 #include <functional>
 
@@ -14,6 +14,9 @@ struct DebugOptions {
 
 /// Draws what the animators and worlds of a scene are doing. Call it after drawAll().
 void drawDebug(irr::scene::ISceneManager* scene, const DebugOptions& options = {});
+
+/// Draws a ball's predicted path, as for aiming a throw. Call it after drawAll().
+void drawPath(irr::scene::ISceneManager* scene, const Prediction& prediction, irr::video::SColor colour = 0xFFFFFFFF);
 
 using DebugLineSink =
     std::function<void(const irr::core::vector3df& from, const irr::core::vector3df& to, irr::video::SColor colour)>;

@@ -86,7 +86,7 @@ public:
     /// The index of the waypoint that it goes to or waits at.
     [[nodiscard]] virtual std::size_t getWaypointIndex() const = 0;
 
-    /// The node stands at the waypoint during the call.
+    /// During the call the node stands at the waypoint, or in the middle of its rounded corner.
     virtual void onWaypoint(std::function<void(std::size_t index)> callback) = 0;
     /// At the end of a route, and whenever a chase comes into range.
     virtual void onFinish(std::function<void()> callback) = 0;

@@ -26,6 +26,19 @@ Animator* find(irr::scene::ISceneNode* node, irr::scene::ESCENE_NODE_ANIMATOR_TY
     return nullptr;
 }
 
+std::vector<irr::scene::ISceneNode*> findNodes(irr::scene::ISceneManager* scene,
+                                               irr::scene::ESCENE_NODE_ANIMATOR_TYPE type) {
+    std::vector<irr::scene::ISceneNode*> nodes;
+    if (scene) {
+        detail::forEachNode(*scene->getRootSceneNode(), [&](irr::scene::ISceneNode& node) {
+            if (find(&node, type)) {
+                nodes.push_back(&node);
+            }
+        });
+    }
+    return nodes;
+}
+
 void detach(irr::scene::ISceneNodeAnimator* animator) {
     if (detail::AnimatorCore* core = animator ? detail::AnimatorCore::of(animator) : nullptr) {
         core->detach();

@@ -17,6 +17,7 @@ void drawBody(const DebugLineSink& sink, const Mover& mover, const BodySettings&
 /// What the character and the FPS camera have in common. `Self` also supplies:
 ///  - `Intent intent(const ParentSpace&)` for the tick that starts now, and `void afterTick(bool wasCrouching)`
 ///  - `void pass(double seconds, double groundTurn, const ParentSpace&)` as time goes by
+///  - `double heldAt()`, as Mover::settle takes it
 ///  - `void show(ISceneNode&, const ParentSpace&)`
 template <class Self, class Interface, class Settings> class BodyAdapter : public Adapter<Self, Interface, Settings> {
 public:
@@ -74,7 +75,7 @@ protected:
         // What carries it has moved for the whole gap, even if the body counts only part of that.
         const double worldSecondsPerUnit = allUnits > 0 ? milliseconds * 1e-3 / allUnits : 0;
         Surroundings around = surroundings();
-        mover_.settle(body_, around, flying);
+        mover_.settle(body_, around, flying, self.heldAt());
         for (int unitsLeft = allUnits; unitsLeft > 0;) {
             const double ago = unitsLeft * worldSecondsPerUnit;
             if (mover_.unitsToTick() == 0) {
@@ -91,7 +92,7 @@ protected:
                     }
                     self.read(node, parent);
                     around = surroundings();
-                    mover_.settle(body_, around, flying);
+                    mover_.settle(body_, around, flying, self.heldAt());
                 }
             }
             const int units = std::min(unitsLeft, mover_.unitsToTick());

@@ -84,7 +84,7 @@ public:
         showsSpin_ = s.spin;
     }
 
-    [[nodiscard]] Vec3f getVelocity() const override { return narrow(ball_.velocity()); }
+    [[nodiscard]] Vec3f getVelocity() const override { return world_.isLost() ? Vec3f() : narrow(ball_.velocity()); }
     [[nodiscard]] Vec3f getAngularVelocity() const override {
         return narrow(ball_.angularVelocity() / radiansPerDegree);
     }
@@ -98,6 +98,14 @@ public:
         return check(info.name, "the impulse", impulse, Unit::Speed) && launch(ball_.velocity() + widen(impulse));
     }
 
+    bool setAngularVelocity(const Vec3f& degreesPerSecond) override {
+        if (!check(info.name, "the angular velocity", degreesPerSecond, Unit::DegreesPerSecond)) {
+            return false;
+        }
+        ball_.setAngularVelocity(widen(degreesPerSecond) * radiansPerDegree);
+        return true;
+    }
+
     [[nodiscard]] Prediction predict(float seconds) const override {
         return isPredictable(seconds) && !world_.isLost()
                    ? predictPath(ball_, body_, World::of(world_), {layers_, owner()}, seconds)
@@ -106,9 +114,9 @@ public:
 
     void animateNode(ISceneNode* node, irr::u32 timeMs) override {
         const std::int32_t milliseconds = steadyFor(node, timeMs);
-        const auto* world = static_cast<const World*>(world_.nodeAt(timeMs));
-        if (milliseconds < 0 || !world || !world->colliders().hasLookedAt(timeMs) || !isInWorldSpace(*node) ||
-            placement_.wasMoved(*node) ||
+        const Link* seen = milliseconds >= 0 ? world_.seenAt(timeMs, *node) : nullptr;
+        const auto* world = seen ? static_cast<const World*>(seen->node) : nullptr;
+        if (!world || !world->colliders().hasLookedAt(timeMs) || placement_.wasMoved(*node) ||
             !ball_.coast(milliseconds * 1e-3, {&world->colliders(), {layers_, node}}, body_.radius)) {
             Adapter::animateNode(node, timeMs);
             return;
@@ -147,10 +155,10 @@ private:
     void prepare(ISceneNode& /*node*/, const Pulse& pulse) override { World::catchUp(world_, pulse); }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (isRestored()) {
-            placement_.expect(node, parent, ball_.position());
+        if (isNew()) {
+            placement_.forgetRotation();
         }
-        if (const auto place = placement_.takeMove(node, parent)) {
+        if (const auto place = takeMove(placement_, node, parent, ball_.position())) {
             ball_.setPosition(*place);
         }
         if (const auto axes = placement_.takeTurn(node, parent)) {
@@ -201,6 +209,9 @@ private:
     void exchange(Archive& archive) override {
         archive(launched_);
         ball_.exchange(archive);
+        if (archive.isReading() && !launched_) {
+            ball_.setVelocity(widen(initialVelocity_));
+        }
     }
 
     Reference world_;

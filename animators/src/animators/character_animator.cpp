@@ -35,14 +35,11 @@ public:
 
     void apply(const CharacterSettings& settings) {
         applyBody(settings);
-        if (settings.footOffset != footOffset_ && !hasStarted()) {
-            placement_.forgetPosition();
-        }
         footOffset_ = settings.footOffset;
         turnRate_ = settings.turnRate;
         forward_ = settings.forward;
         faceTravel_ = settings.faceTravel;
-        clips_.setClips(settings.clips);
+        clips_.setClips(settings.clips, true);
     }
 
     void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override { drawBody(sink, mover_, body_); }
@@ -54,10 +51,10 @@ private:
     [[nodiscard]] Vec3 position() const { return mover_.feet() + upward(footOffset_); }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (isRestored()) {
-            placement_.expect(node, parent, position());
+        if (isNew()) {
+            placement_.forgetRotation();
         }
-        if (const auto place = placement_.takeMove(node, parent)) {
+        if (const auto place = takeMove(placement_, node, parent, position())) {
             mover_.teleport(*place - upward(footOffset_));
         }
         if (const auto axes = placement_.takeTurn(node, parent)) {
@@ -69,6 +66,10 @@ private:
         return {limitLength(level(widen(direction_)), 1), running_, crouching_};
     }
     void afterTick(bool /*wasCrouching*/) {}
+    [[nodiscard]] double heldAt() const {
+        const double height = mover_.size(body_).height;
+        return std::clamp<double>(footOffset_, 0.5 * height, height);
+    }
 
     void pass(double seconds, double groundTurn, const ParentSpace& /*parent*/) {
         const double before = yaw_;

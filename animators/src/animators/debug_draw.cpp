@@ -2,6 +2,27 @@
 #include "scene/world.h"
 
 namespace irranim {
+namespace {
+
+/// Sets the driver up for lines in world space. Empty without a camera.
+DebugLineSink penFor(irr::scene::ISceneManager* scene) {
+    const irr::scene::ICameraSceneNode* camera = scene ? scene->getActiveCamera() : nullptr;
+    if (!camera) {
+        return {};
+    }
+    irr::video::IVideoDriver* driver = scene->getVideoDriver();
+    irr::video::SMaterial unlit;
+    unlit.Lighting = false;
+    driver->setMaterial(unlit);
+    driver->setTransform(irr::video::ETS_WORLD, irr::core::IdentityMatrix);
+    // A little towards the eye, so that lines on a surface are not lost in it.
+    const float lift = camera->isOrthogonal() ? 0 : 0.004F;
+    return [=, eye = camera->getAbsolutePosition()](const auto& from, const auto& to, irr::video::SColor colour) {
+        driver->draw3DLine(from + (eye - from) * lift, to + (eye - to) * lift, colour);
+    };
+}
+
+} // namespace
 
 void forEachDebugLine(irr::scene::ISceneManager* scene, const DebugLineSink& sink, const DebugOptions& options) {
     if (!scene || !sink) {
@@ -21,26 +42,14 @@ void forEachDebugLine(irr::scene::ISceneManager* scene, const DebugLineSink& sin
 }
 
 void drawDebug(irr::scene::ISceneManager* scene, const DebugOptions& options) {
-    const irr::scene::ICameraSceneNode* camera = scene ? scene->getActiveCamera() : nullptr;
-    if (!camera) {
-        return;
+    forEachDebugLine(scene, penFor(scene), options);
+}
+
+void drawPath(irr::scene::ISceneManager* scene, const Prediction& prediction, irr::video::SColor colour) {
+    const DebugLineSink pen = penFor(scene);
+    for (std::size_t i = 1; pen && i < prediction.points.size(); ++i) {
+        pen(prediction.points[i - 1], prediction.points[i], colour);
     }
-    irr::video::IVideoDriver& driver = *scene->getVideoDriver();
-    irr::video::SMaterial unlit;
-    unlit.Lighting = false;
-    driver.setMaterial(unlit);
-    driver.setTransform(irr::video::ETS_WORLD, irr::core::IdentityMatrix);
-    // A little towards the eye, so that lines on a surface are not lost in it.
-    const irr::core::vector3df eye = camera->getAbsolutePosition();
-    const auto lifted = [&](const irr::core::vector3df& point) {
-        return camera->isOrthogonal() ? point : point + (eye - point) * 0.004F;
-    };
-    forEachDebugLine(
-        scene,
-        [&](const auto& from, const auto& to, irr::video::SColor colour) {
-            driver.draw3DLine(lifted(from), lifted(to), colour);
-        },
-        options);
 }
 
 } // namespace irranim

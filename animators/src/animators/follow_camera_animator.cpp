@@ -127,7 +127,7 @@ private:
         }
         Angles turn;
         if (!pointer_.poll(camera, settings_.look, status.ownsPointer, turn)) {
-            reportOnce(Fault::Missing, camera, LookInput::needsInstall);
+            reportOnce(Fault::NotInstalled, camera, LookInput::needsInstall);
         }
         const Angles rate = pointer_.stickRate(settings_.look, settings_.deadZone);
         steer({turn.yaw + rate.yaw * seconds, turn.pitch + rate.pitch * seconds}, 0);

@@ -38,7 +38,7 @@ public:
     }
 
     void apply(const FpsCameraSettings& settings) {
-        if (applyBody(settings.character) || (settings.eyeHeight != eyeHeight_ && (!hasStarted() || !world_.isSet()))) {
+        if (applyBody(settings.character) || (settings.eyeHeight != eyeHeight_ && !world_.isSet())) {
             placement_.forgetPosition();
         }
         if (settings.move.keys != move_.keys) {
@@ -108,6 +108,7 @@ private:
         }
         view_ = from;
         turnBy({yaw, pitch});
+        viewUnshown_ = true;
         return true;
     }
 
@@ -125,10 +126,7 @@ private:
     }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (isRestored()) {
-            placement_.expect(node, parent, worldEye(parent));
-        }
-        if (const auto place = placement_.takeMove(node, parent)) {
+        if (const auto place = takeMove(placement_, node, parent, worldEye(parent))) {
             eye_ = {};
             const Vec3 eye = world_.isSet() ? *place : widen(node.getPosition()) * scaleOf(parent);
             mover_.teleport(eye - upward(eye_.height(mover_, body_, eyeHeight_)));
@@ -141,8 +139,10 @@ private:
         const Vec3 direction =
             aimed ? (parent.toLocal().point(widen(target)) - widen(node.getPosition())) * scaleOf(parent)
                   : (axes ? axes->z : Vec3());
+        // On first sight, the camera's target is older than a view that has been set since.
+        const bool outdated = viewUnshown_ && (isRestored() || std::isnan(target_.X));
         target_ = target;
-        if (!isZero(direction) && isFinite(direction)) {
+        if (!outdated && !isZero(direction) && isFinite(direction)) {
             const Angles view = anglesOf(direction, view_);
             if (!isRestored() || turnBetween(view, view_) > 0.01) {
                 view_ = view;
@@ -168,6 +168,8 @@ private:
                 world_.isSet() && (crouching_ || down), fly_};
     }
 
+    [[nodiscard]] double heldAt() const { return eye_.height(mover_, body_, eyeHeight_); }
+
     void afterTick(bool wasCrouching) { eye_.afterTick(mover_, wasCrouching, body_, surroundings(), eyeHeight_); }
 
     void pass(double seconds, double groundTurn, const ParentSpace& parent) {
@@ -178,6 +180,7 @@ private:
     void show(ISceneNode& node, const ParentSpace& parent) {
         ICameraSceneNode& camera = *asCamera(node);
         const Vec3 eye = worldEye(parent);
+        viewUnshown_ = false;
         placement_.setPosition(node, parent, eye);
         if (!isFacingOverridden(node)) {
             placement_.setLocalRotation(node, ModelAxis().eulerFor(view_));
@@ -196,7 +199,7 @@ private:
         }
         Angles mouseTurn;
         if (!pointer_.poll(camera, look_, status.ownsPointer, mouseTurn)) {
-            reportOnce(Fault::Missing, node, LookInput::needsInstall);
+            reportOnce(Fault::NotInstalled, node, LookInput::needsInstall);
         }
         turnBy(mouseTurn);
         if (keys_.takeJump()) {
@@ -221,11 +224,12 @@ private:
     void exchange(Archive& archive) override {
         exchangeBody(archive);
         eye_.exchange(archive);
-        archive(view_, codeInput_, gate_.enabled);
+        archive(view_, viewUnshown_, codeInput_, gate_.enabled);
         archive.require(std::abs(view_.pitch) < 90);
     }
 
     bool fly_ = false;
+    bool viewUnshown_ = false; ///< Set by code since the last frame.
     InputGate gate_;
     float eyeHeight_ = 0;
     float maxPitch_ = 0;

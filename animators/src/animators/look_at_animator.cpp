@@ -47,12 +47,11 @@ public:
     }
 
     void apply(const LookAtSettings& settings) {
-        if (target_.set(settings.target) || point_.has_value() != settings.point.has_value()) {
+        if (target_.set(settings.target) || !samePoint(settings.point)) {
             aim_.forgetTarget();
         }
         if (settings.joint != joint_ || !same(settings.forward, forward_)) {
             hasRest_ = false;
-            placement_ = {};
             joints_.release();
         }
         offset_ = settings.offset;
@@ -80,8 +79,9 @@ public:
         if (!check(info.name, "Point", point)) {
             return false;
         }
-        if (target_.isSet()) {
-            setTarget(nullptr);
+        if (target_.isSet() || !samePoint(point)) {
+            target_.clear();
+            aim_.forgetTarget();
         }
         point_ = point;
         return true;
@@ -92,16 +92,14 @@ public:
 
     void animateNode(ISceneNode* node, irr::u32 timeMs) override {
         const std::int32_t milliseconds = steadyFor(node, timeMs);
-        const ISceneNode* target = target_.nodeAt(timeMs);
-        if (milliseconds < 0 || !target || !isInWorldSpace(*node) || node->getAnimators().size() != animatorCount_ ||
-            (!free_ && placement_.wasTurned(*node))) {
+        const Link* target = milliseconds > 0 ? target_.seenAt(timeMs, *node) : nullptr;
+        if (!target || node->getAnimators().size() != animatorCount_ || (!free_ && placement_.wasTurned(*node))) {
             Adapter::animateNode(node, timeMs);
             return;
         }
         setTime(timeMs);
         const Vec3 position = widen(node->getPosition());
-        turnAfter(worldPosition(*target) + widen(offset_) - position, floatNoise * maxAbs(position),
-                  milliseconds * 1e-3);
+        turnAfter(target->position + widen(offset_) - position, floatNoise * maxAbs(position), milliseconds * 1e-3);
         placement_.setLocalRotation(*node, model_.eulerFor(aim_.heading()));
     }
 
@@ -141,6 +139,9 @@ private:
     void prepare(ISceneNode& /*node*/, const Pulse& pulse) override { target_.catchUp(pulse); }
     void prepareClone(ISceneNode& clone) const override { joints_.prepareClone(clone); }
 
+    [[nodiscard]] bool samePoint(const std::optional<Vec3f>& point) const {
+        return point && point_ ? same(*point, *point_) : !point && !point_;
+    }
     [[nodiscard]] bool hasGoal() const { return point_ || target_.node(); }
     [[nodiscard]] std::optional<Vec3> goalPosition() const {
         if (const ISceneNode* target = target_.node()) {
@@ -150,7 +151,7 @@ private:
     }
 
     void turnAfter(const Vec3& direction, double noise, double seconds) {
-        if (!(maxAbs(direction) < 1e30) || !isFinite(direction)) {
+        if (!(dot(direction, direction) < 1e60)) {
             aim_.forgetTarget();
         } else if (free_) {
             aim_.snapTo(direction, noise);
@@ -168,25 +169,33 @@ private:
     }
 
     /// Takes over a rotation that someone else has given the node. A camera's is where it looks.
-    void readHeading(ISceneNode& node, const ParentSpace& parent, const Vec3& position) {
-        const ICameraSceneNode* camera = asCamera(node);
+    void read(ISceneNode& node, const ParentSpace& parent) override {
+        if (!joint_.empty()) {
+            return;
+        }
+        hasRest_ = hasRest_ && !isNew();
+        if (!hasRest_) {
+            placement_.forgetRotation();
+        }
         const auto axes = placement_.takeTurn(node, ParentSpace());
         Angles heading = axes ? model_.headingOf(*axes) : aim_.heading();
-        if (camera && !hasRest_ && isFinite(widen(camera->getTarget()) + position)) {
-            heading = anglesOf(parent.toLocal().direction(widen(camera->getTarget()) - position), heading);
+        if (const ICameraSceneNode* camera = asCamera(node); camera && !hasRest_) {
+            const Vec3 view = parent.toLocal().point(widen(camera->getTarget())) - widen(node.getPosition());
+            heading = isFinite(view) ? anglesOf(view, heading) : heading;
         }
-        // A file keeps the rotation to six decimals, and the state keeps it exactly.
-        if (!hasRest_ || hasStarted() || turnBetween(heading, aim_.heading()) > 0.01) {
-            aim_.setHeading(heading);
-        }
-        if (!std::exchange(hasRest_, true)) {
+        // A file keeps the rotation to six decimals, and the state keeps it exactly. A copy that has been
+        // turned further than that is being set up anew.
+        if (!hasRest_ || (isRestored() && turnBetween(heading, aim_.heading()) > 0.01)) {
             aim_.setRest(heading);
+            aim_.setHeading(heading);
+            hasRest_ = true;
+        } else if (!isRestored()) {
+            aim_.setHeading(heading);
         }
     }
 
     void turnNode(ISceneNode& node, const ParentSpace& parent, double seconds) {
         const Vec3 position = parent.toWorld().point(widen(node.getPosition()));
-        readHeading(node, parent, position);
         const auto goal = goalPosition();
         if (!goal) {
             aim_.forgetTarget();
@@ -255,7 +264,9 @@ private:
     }
 
     void exchange(Archive& archive) override {
-        archive(hasRest_);
+        bool settled = hasRest_ && !isNew();
+        archive(settled);
+        hasRest_ = settled;
         aim_.exchange(archive);
     }
 

@@ -82,7 +82,7 @@ public:
         model_ = ModelAxis(forward_);
         setChase(settings.chase);
         walker_.carryOn(gait_.repeat, world_.isSet());
-        clips_.setClips(settings.clips);
+        clips_.setClips(settings.clips, false);
     }
 
     bool goTo(const Vec3f& point) override { return check(info.name, "the point", point) && setRoute({point}); }
@@ -120,6 +120,9 @@ public:
         }
         gait_.stopDistance = stopDistance;
         setChase(target);
+        if (!target) {
+            chase_.clear();
+        }
         return true;
     }
 
@@ -150,6 +153,12 @@ public:
             walker_.coast(milliseconds * 1e-3)) {
             setTime(timeMs);
             placement_.setLocalPosition(*node, narrow(walker_.position()));
+            if (walker_.coastsTurning()) {
+                const Angles heading = walker_.coastTurn(milliseconds * 1e-3);
+                if (!isFacingOverridden(*node)) {
+                    placement_.setLocalRotation(*node, model_.eulerFor(heading));
+                }
+            }
         } else {
             Adapter::animateNode(node, timeMs);
         }
@@ -194,10 +203,10 @@ private:
     }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (isRestored()) {
-            placement_.expect(node, parent, shownPosition());
+        if (isNew()) {
+            placement_.forgetRotation();
         }
-        if (const auto place = placement_.takeMove(node, parent)) {
+        if (const auto place = takeMove(placement_, node, parent, shownPosition())) {
             walker_.moveTo(*place - upward(world_.isSet() ? gait_.footOffset : 0));
             height_ = static_cast<float>(place->Y);
         }
@@ -237,6 +246,11 @@ private:
                           seconds,
                           seconds,
                           limits::maxEventsPerFrame * Walker::workPerEvent};
+        if (const World* ours = World::of(world_);
+            milliseconds > 0 && (ours ? !ours->colliders().isCalm() : world_.query() != nullptr)) {
+            refresh(step);
+            walker_.followFloor(step, {ours ? &ours->colliders() : nullptr, step.filter});
+        }
         const Angles headingBefore = walker_.heading(gait_);
         const Vec3 before = walker_.position();
         while (!hasLost(world_, node)) {
@@ -304,10 +318,10 @@ private:
     }
 
     Placement placement_;
+    ModelAxis model_;
     Walker walker_;
     GaitSettings gait_;
     Vec3f forward_;
-    ModelAxis model_;
     std::uint32_t layers_ = allLayers;
     Vec3f quarry_;     ///< Where the chased node was in the last frame, if tracksQuarry_.
     float height_ = 0; ///< The node's, when there is a world.

@@ -37,9 +37,10 @@ Vec3f eulerOf(const Transform& rotation) {
     const bool locked = std::abs(cosYaw) < 1e-7;
     const double cosRoll = locked ? 1 : x.X / cosYaw;
     const double sinRoll = locked ? 0 : x.Y / cosYaw;
-    const double pitch =
-        atan2Degrees(sinRoll * rotation.z.X - cosRoll * rotation.z.Y, cosRoll * rotation.y.Y - sinRoll * rotation.y.X);
-    return {wrap360(pitch), wrap360(atan2Degrees(-x.Z, cosYaw)), wrap360(atan2Degrees(sinRoll, cosRoll))};
+    const Vec3f sines = narrow({sinRoll * rotation.z.X - cosRoll * rotation.z.Y, -x.Z, sinRoll});
+    const Vec3f cosines = narrow({cosRoll * rotation.y.Y - sinRoll * rotation.y.X, cosYaw, cosRoll});
+    const Float4 euler = wrap360(atan2Degrees({sines.X, sines.Y, sines.Z, 0}, {cosines.X, cosines.Y, cosines.Z, 0}));
+    return {euler[0], euler[1], euler[2]};
 }
 
 Transform rotationAlong(const Vec3& forward, const Vec3& up) {

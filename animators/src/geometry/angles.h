@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/float4.h"
 #include "geometry/transform.h"
 
 namespace irranim::detail {
@@ -20,28 +21,30 @@ inline double wrap180(double degrees) {
     return std::abs(degrees) <= 540 ? degrees - std::copysign(360.0, degrees) : std::remainder(degrees, 360.0);
 }
 
-/// Into [0, 360), the range of getHorizontalAngle.
-inline float wrap360(double degrees) {
-    const double centred = wrap180(degrees);
-    const auto result = static_cast<float>(centred + (centred < 0 ? 360.0 : 0.0));
-    return result < 360 ? result : 0;
+/// Four of atan2, in degrees, to within the rounding of a node's float angles.
+inline Float4 atan2Degrees(const Float4& y, const Float4& x) {
+    const Float4 absX = copySign(x, 1.0F);
+    const Float4 absY = copySign(y, 1.0F);
+    // The odd polynomial through atan at eight Chebyshev nodes, the last at t = 1; then unfolded without branches.
+    const Float4 t = least(absX, absY) / most(most(absX, absY), std::numeric_limits<float>::min());
+    const Float4 s = t * t;
+    const Float4 s2 = s * s;
+    const Float4 low = (57.29572847F + -19.09611999F * s) + (11.42329928F + -7.94393606F * s) * s2;
+    const Float4 high = (5.46263994F + -3.12167119F * s) + (1.19749510F + -0.21743555F * s) * s2;
+    const Float4 octant = t * (low + high * (s2 * s2));
+    const Float4 quadrant = 45.0F - copySign(45.0F - octant, absX - absY);
+    return copySign(90.0F - copySign(90.0F - quadrant, x + 0.0F), y);
 }
 
-/// atan2 in degrees to within 1e-5, which is finer than a node's float angles, and several times quicker.
-inline double atan2Degrees(double y, double x) {
-    const double absX = std::abs(x);
-    const double absY = std::abs(y);
-    const double small = std::min(absX, absY);
-    const double large = std::max(std::max(absX, absY), std::numeric_limits<double>::min());
-    // The odd polynomial through atan at eight Chebyshev nodes, the last at t = 1; then unfolded without branches.
-    const double t = small / large;
-    const double s = t * t;
-    const double s2 = s * s;
-    const double low = (57.295728473613 - 19.096119992143 * s) + (11.423299283740 - 7.943936067408 * s) * s2;
-    const double high = (5.462639946621 - 3.121671198026 * s) + (1.197495105926 - 0.217435552322 * s) * s2;
-    const double octant = t * (low + high * (s2 * s2));
-    const double quadrant = 45 - std::copysign(45 - octant, absX - absY);
-    return std::copysign(90 - std::copysign(90 - quadrant, x + 0.0), y);
+/// Four angles in [-180, 180], brought into [0, 360).
+inline Float4 wrap360(const Float4& degrees) {
+    // Lifted a little first, so that one just below 0 does not round up to 360.
+    return most(degrees + (180.0F - copySign(180.0F, degrees + 2e-5F)), 0.0F);
+}
+
+/// Into [0, 360), the range of getHorizontalAngle.
+inline float wrap360(double degrees) {
+    return wrap360(Float4(static_cast<float>(wrap180(degrees))))[0];
 }
 
 /// Keeps the yaw of `fallback` straight up or down, and all of it for a direction shorter than `noise`.
@@ -50,7 +53,9 @@ inline Angles anglesOf(const Vec3& direction, const Angles& fallback, double noi
     if (onMap <= noise + 1e-7 * std::abs(direction.Y)) {
         return {fallback.yaw, std::abs(direction.Y) <= noise ? fallback.pitch : std::copysign(90.0, -direction.Y)};
     }
-    return {atan2Degrees(direction.X, direction.Z), direction.Y == 0 ? 0 : atan2Degrees(-direction.Y, onMap)};
+    const Vec3f d = narrow(direction);
+    const Float4 angles = atan2Degrees({d.X, 0 - d.Y, 0, 0}, {d.Z, static_cast<float>(onMap), 0, 0});
+    return {angles[0], angles[1]};
 }
 
 /// The rotation that aims +Z this way, without roll.
@@ -73,7 +78,9 @@ public:
     /// The node rotation that points the model this way.
     [[nodiscard]] Vec3f eulerFor(const Angles& heading) const {
         if (pitch_ == 0 && (yaw_ == 0 || heading.pitch == 0)) {
-            return {wrap360(heading.pitch), wrap360(heading.yaw - yaw_), 0};
+            const Float4 euler =
+                wrap360({static_cast<float>(heading.pitch), static_cast<float>(wrap180(heading.yaw - yaw_)), 0, 0});
+            return {euler[0], euler[1], 0};
         }
         return eulerFor(rotationOf(heading));
     }

@@ -23,7 +23,7 @@ public:
     std::uint32_t addNode(const Range& whole, std::size_t depth) {
         // Past this depth only even splits are made, which bounds the depth for any input.
         const bool even = depth >= maxDepth - 16;
-        std::array<Range, 4> parts{whole};
+        std::array<Range, width> parts{whole};
         std::size_t count = 1;
         for (; count < parts.size(); ++count) {
             const auto urgency = [&](const Range& range) {
@@ -46,8 +46,9 @@ public:
         for (std::size_t lane = 0; lane < parts.size(); ++lane) {
             const Range& part = parts[lane];
             for (std::size_t axis = 0; axis < 3; ++axis) {
-                node.sides[axis][lane] = lane < count ? part.box.low[axis] : std::numeric_limits<float>::infinity();
-                node.sides[axis + 3][lane] =
+                node.boxes[lane / 4][axis][lane % 4] =
+                    lane < count ? part.box.low[axis] : std::numeric_limits<float>::infinity();
+                node.boxes[lane / 4][axis + 3][lane % 4] =
                     lane < count ? part.box.high[axis] : -std::numeric_limits<float>::infinity();
             }
             if (lane < count) {
@@ -63,7 +64,14 @@ private:
     static constexpr std::size_t binCount = 8;
     struct Bin {
         FloatBox box;
-        std::uint32_t count = 0;
+        float count = 0;
+
+        void add(const Bin& other) {
+            box.add(other.box);
+            count += other.count;
+        }
+        /// NaN for an empty one, so that a split with an empty side is never the best.
+        [[nodiscard]] float cost() const { return halfArea(box) * count; }
     };
 
     static float halfArea(const FloatBox& box) {
@@ -80,10 +88,10 @@ private:
         const Float4 spread = centres.high - centres.low;
         std::size_t axis = spread[1] > spread[0] ? 1 : 0;
         axis = spread[2] > spread[axis] ? 2 : axis;
-        if (even || range.size() <= 2 * leafSize_ || !(spread[axis] > 1e-30F)) {
+        if (even || !(spread[axis] > 1e-30F)) {
             return splitEvenly(range, axis);
         }
-        return splitByArea(range, axis, centres.low[axis], (binCount - 0.01F) / spread[axis]);
+        return splitByArea(range, centres.low, Float4(binCount - 0.01F) / most(spread, 1e-30F));
     }
 
     static Range splitEvenly(Range& range, std::size_t axis) {
@@ -95,41 +103,57 @@ private:
         return second;
     }
 
-    /// The binned surface-area heuristic. The first and the last bin are never empty.
-    static Range splitByArea(Range& range, std::size_t axis, float start, float binsPerUnit) {
-        const auto binOf = [&](const Item& item) {
-            return static_cast<std::uint32_t>((item.box().low[axis] + item.box().high[axis] - start) * binsPerUnit);
+    /// The binned surface-area heuristic, along each axis and, in the fourth lane, by size: a few huge
+    /// triangles would otherwise swell the boxes all the way down.
+    static Range splitByArea(Range& range, const Float4& start, const Float4& binsPerUnit) {
+        const Float4 whole = range.box.high - range.box.low;
+        const float binsPerSize = (binCount - 0.01F) / (whole[0] + whole[1] + whole[2]);
+        const auto binsOf = [&](const Item& item) {
+            const Float4 size = item.box().high - item.box().low;
+            Float4 bins = (middle(item) - start) * binsPerUnit;
+            bins[3] = (size[0] + size[1] + size[2]) * binsPerSize;
+            return bins;
         };
-        std::array<Bin, binCount> below{};
-        for (const Item* item = range.begin; item != range.end; ++item) {
-            Bin& bin = below[binOf(*item)];
-            bin.box.add(item->box());
-            ++bin.count;
+        std::array<std::array<Bin, binCount>, 4> bins{};
+        // In a long range, a sample finds as good a split.
+        const std::size_t stride = range.size() / 256 + 1;
+        for (std::size_t i = 0; i < range.size(); i += stride) {
+            const Float4 place = binsOf(range.begin[i]);
+            for (std::size_t lane = 0; lane < 4; ++lane) {
+                bins[lane][static_cast<std::uint32_t>(static_cast<int>(place[lane]))].add({range.begin[i].box(), 1});
+            }
         }
-        std::array<Bin, binCount> above = below;
-        for (std::size_t i = 1; i < binCount; ++i) {
-            below[i].box.add(below[i - 1].box);
-            below[i].count += below[i - 1].count;
-            above[binCount - 1 - i].box.add(above[binCount - i].box);
-            above[binCount - 1 - i].count += above[binCount - i].count;
-        }
-        std::size_t best = 1;
+        std::size_t bestLane = 0;
+        float bestCut = 0;
         float leastCost = std::numeric_limits<float>::infinity();
-        for (std::size_t i = 1; i < binCount; ++i) {
-            const float cost = halfArea(below[i - 1].box) * static_cast<float>(below[i - 1].count) +
-                               halfArea(above[i].box) * static_cast<float>(above[i].count);
-            best = cost < leastCost ? i : best;
-            leastCost = std::min(cost, leastCost);
+        for (std::size_t lane = 0; lane < 4; ++lane) {
+            std::array<float, binCount> aboveCost;
+            Bin side;
+            for (std::size_t i = binCount - 1; i > 0; --i) {
+                side.add(bins[lane][i]);
+                aboveCost[i] = side.cost();
+            }
+            side = {};
+            for (std::size_t i = 1; i < binCount; ++i) {
+                side.add(bins[lane][i - 1]);
+                const float cost = side.cost() + aboveCost[i];
+                bestLane = cost < leastCost ? lane : bestLane;
+                bestCut = cost < leastCost ? static_cast<float>(i) : bestCut;
+                leastCost = cost < leastCost ? cost : leastCost;
+            }
         }
         // std::partition would mispredict half its branches.
         Item* cut = range.begin;
         for (Item* item = range.begin; item != range.end; ++item) {
-            const bool goesFirst = binOf(*item) < best;
+            const bool goesFirst = binsOf(*item)[bestLane] < bestCut;
             std::swap(*item, *cut);
             cut += goesFirst ? 1 : 0;
         }
-        const Range second{cut, range.end, above[best].box};
-        range = {range.begin, cut, below[best - 1].box};
+        if (cut == range.begin || cut == range.end) {
+            return splitEvenly(range, 0);
+        }
+        const Range second = Range::of(cut, range.end);
+        range = Range::of(range.begin, cut);
         return second;
     }
 

@@ -5,6 +5,7 @@
 #include "geometry/vector.h"
 
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 namespace irranim::detail {
@@ -47,7 +48,7 @@ struct Probe {
     Float4 radius;
 };
 
-/// A bounding-volume tree with four children to a node.
+/// A bounding-volume tree with eight children to a node.
 class BoxTree {
 public:
     /// The fourth lanes of the box carry the caller's index, so that an item is two vectors.
@@ -81,9 +82,12 @@ private:
     static constexpr std::uint32_t leafBit = 0x80000000;
     static constexpr std::size_t maxDepth = 40;
 
+    static constexpr std::size_t width = 8;
+    /// Four boxes: low x, y, z, then high x, y, z.
+    using Boxes = std::array<Float4, 6>;
     struct Node {
-        std::array<Float4, 6> sides; ///< Low x, y, z, then high x, y, z.
-        std::array<std::uint32_t, 4> children;
+        std::array<Boxes, width / 4> boxes;
+        std::array<std::uint32_t, width> children;
     };
     /// A probe's crossing of boxes along one axis.
     struct Slab {
@@ -96,8 +100,8 @@ private:
             farOrigin = origin - lead;
             rate = 1 / std::copysign(std::max(std::abs(delta[0]), 1e-25F), delta[0]);
         }
-        [[nodiscard]] Float4 enters(const Node& node) const { return (node.sides[nearSide] - nearOrigin) * rate; }
-        [[nodiscard]] Float4 leaves(const Node& node) const { return (node.sides[farSide] - farOrigin) * rate; }
+        [[nodiscard]] Float4 enters(const Boxes& boxes) const { return (boxes[nearSide] - nearOrigin) * rate; }
+        [[nodiscard]] Float4 leaves(const Boxes& boxes) const { return (boxes[farSide] - farOrigin) * rate; }
 
         std::size_t nearSide, farSide;
         Float4 nearOrigin, farOrigin, rate;
@@ -117,7 +121,7 @@ template <class Visit> void BoxTree::search(const Probe& probe, const float& lim
         std::uint32_t child;
         float entry;
     };
-    std::array<Pending, 3 * maxDepth + 1> stack;
+    std::array<Pending, (width - 1) * maxDepth + 1> stack;
     std::size_t size = 0;
     std::uint32_t current = 0;
     for (;;) {
@@ -125,9 +129,15 @@ template <class Visit> void BoxTree::search(const Probe& probe, const float& lim
             visit(current & ~leafBit);
         } else {
             const Node& node = nodes_[current];
-            const Float4 entry = most(most(x.enters(node), y.enters(node)), most(z.enters(node), 0.0F));
-            const Float4 exit = least(least(x.leaves(node), y.leaves(node)), least(z.leaves(node), limit));
-            unsigned mask = atMost(entry, exit);
+            std::array<float, width> entry;
+            unsigned mask = 0;
+            for (std::size_t half = 0; half < node.boxes.size(); ++half) {
+                const Boxes& boxes = node.boxes[half];
+                const Float4 enters = most(most(x.enters(boxes), y.enters(boxes)), most(z.enters(boxes), 0.0F));
+                const Float4 leaves = least(least(x.leaves(boxes), y.leaves(boxes)), least(z.leaves(boxes), limit));
+                std::memcpy(&entry[4 * half], &enters, sizeof enters);
+                mask |= atMost(enters, leaves) << (4 * half);
+            }
             if (mask != 0) {
                 std::size_t nearest = takeLane(mask);
                 while (mask != 0) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
@@ -19,12 +20,12 @@ class alignas(16) Float4 {
 public:
     Float4() = default;
     Float4(float all) : Float4(all, all, all, all) {}
-    Float4(float a, float b, float c, float d) : lanes_{a, b, c, d} {}
 
     float operator[](std::size_t lane) const { return lanes_[lane]; }
     float& operator[](std::size_t lane) { return lanes_[lane]; }
 
 #ifdef IRRANIM_SSE2
+    Float4(float a, float b, float c, float d) : Float4(_mm_setr_ps(a, b, c, d)) {}
     explicit Float4(__m128 lanes) {
         _mm_store_ps(lanes_.data(), lanes);
     }
@@ -32,6 +33,7 @@ public:
         return _mm_load_ps(lanes_.data());
     }
 #else
+    Float4(float a, float b, float c, float d) : lanes_{a, b, c, d} {}
     template <class Lane> static Float4 generate(Lane lane) {
         return {lane(0), lane(1), lane(2), lane(3)};
     }
@@ -64,6 +66,13 @@ inline Float4 most(const Float4& a, const Float4& b) {
     return IRRANIM_LANEWISE(_mm_max_ps(a.sse(), b.sse()), a[i] > b[i] ? a[i] : b[i]);
 }
 
+/// The size of `a` with the sign of `b`.
+inline Float4 copySign(const Float4& a, const Float4& b) {
+    return IRRANIM_LANEWISE(
+        _mm_or_ps(_mm_andnot_ps(_mm_set1_ps(-0.0F), a.sse()), _mm_and_ps(_mm_set1_ps(-0.0F), b.sse())),
+        std::copysign(a[i], b[i]));
+}
+
 /// Bit i is set where a[i] <= b[i].
 inline unsigned atMost(const Float4& a, const Float4& b) {
 #ifdef IRRANIM_SSE2
@@ -73,9 +82,16 @@ inline unsigned atMost(const Float4& a, const Float4& b) {
 #endif
 }
 
-/// Clears the lowest bit of a four-bit mask and returns its number.
+/// Clears the lowest bit of an eight-bit mask and returns its number.
 inline std::size_t takeLane(unsigned& mask) {
-    const unsigned lane = (0x12131210U >> (2 * mask)) & 3U;
+    static constexpr auto lowestBit = [] {
+        std::array<std::uint8_t, 256> table{};
+        for (std::size_t bits = 2; bits < table.size(); bits += 2) {
+            table[bits] = static_cast<std::uint8_t>(table[bits / 2] + 1);
+        }
+        return table;
+    }();
+    const std::size_t lane = lowestBit[mask];
     mask &= mask - 1;
     return lane;
 }

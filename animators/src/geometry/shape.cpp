@@ -7,18 +7,6 @@
 namespace irranim::detail {
 namespace {
 
-/// Bit i is set if the point lies outside edge i, seen along the normal.
-unsigned edgesFacing(const Shape& shape, const Vec3& point) {
-    if (shape.kind == Shape::Kind::Plane) {
-        return 0;
-    }
-    const Vec3 toA = shape.a - point;
-    const Vec3 toB = shape.b - point;
-    const Vec3 toC = shape.c - point;
-    return (dot(cross(toA, toB), shape.normal) < 0 ? 1U : 0U) | (dot(cross(toB, toC), shape.normal) < 0 ? 2U : 0U) |
-           (dot(cross(toC, toA), shape.normal) < 0 ? 4U : 0U);
-}
-
 /// The normal on the side that `height` is on; the upper side for a point in the face.
 Vec3 sideOf(const Shape& shape, double height) {
     return shape.normal * std::copysign(1.0, height != 0 ? height : shape.normal.Y);
@@ -75,10 +63,11 @@ Separation fromCapsule(const Shape& capsule, const Vec3& low, double rise) {
 
 std::optional<RayHit> castAtCapsule(const Shape& capsule, const Vec3& from, const Vec3& delta, double limit) {
     const auto measure = [&](const Vec3& point) { return capsule.separation(point); };
-    if (measure(from).distance < 0) {
+    const Separation start = measure(from);
+    if (start.distance < 0) {
         return std::nullopt;
     }
-    const auto touch = firstTouch(measure, {from, delta, {}}, 0, limit, 1e-7 * capsule.radius);
+    const auto touch = firstTouch(measure, start, {from, delta, {}}, 0, limit, 1e-7 * capsule.radius);
     return touch ? std::optional(RayHit{touch->time, touch->separation.normal}) : std::nullopt;
 }
 
@@ -98,7 +87,7 @@ Separation Shape::separation(const Vec3& point) const {
         return fromCapsule(*this, point, 0);
     }
     const double height = dot(normal, point - a);
-    const unsigned outside = edgesFacing(*this, point);
+    const unsigned outside = edgesFacing(point);
     if (outside == 0) {
         return {std::abs(height), point - normal * height, sideOf(*this, height), {}, Feature::Face};
     }
@@ -125,7 +114,7 @@ Separation Shape::separation(const Vec3& low, double rise) const {
     const Vec3 nearEnd = side.Y >= 0 ? low : low + upward(rise);
     const double distance = dot(side, nearEnd - a);
     const Vec3 inPlane = lowHeight * highHeight < 0 ? low + upward(-lowHeight / normal.Y) : nearEnd - side * distance;
-    if (edgesFacing(*this, inPlane) == 0) {
+    if (edgesFacing(inPlane) == 0) {
         return {distance, inPlane, side, {}, Feature::Face};
     }
     NearestEdge nearest;
@@ -154,7 +143,7 @@ std::optional<RayHit> Shape::castRay(const Vec3& from, const Vec3& delta, double
     }
     // Cracks at T-junctions are as wide as the corners' rounding.
     const Vec3 point = from + delta * fraction;
-    if (edgesFacing(*this, point) != 0 &&
+    if (edgesFacing(point) != 0 &&
         separation(point).distance > floatNoise * std::max({maxAbs(a), maxAbs(b), maxAbs(c)})) {
         return std::nullopt;
     }

@@ -38,6 +38,25 @@ struct Shape {
 
     [[nodiscard]] Box bounds() const;
     [[nodiscard]] Separation separation(const Vec3& point) const;
+    /// The same, or that from its plane, which is quicker and no further, if that is beyond `enough`.
+    [[nodiscard]] Separation atLeast(const Vec3& point, double enough) const {
+        const double height = dot(normal, point - a);
+        if (std::abs(height) <= enough) {
+            return separation(point);
+        }
+        return {std::abs(height), point - normal * height, normal * std::copysign(1.0, height), {}, Feature::Face};
+    }
+    /// Bit i is set if the point lies outside edge i, seen along the normal. Not for capsules.
+    [[nodiscard]] unsigned edgesFacing(const Vec3& point) const {
+        if (kind == Kind::Plane) {
+            return 0;
+        }
+        const Vec3 toA = a - point;
+        const Vec3 toB = b - point;
+        const Vec3 toC = c - point;
+        return (dot(cross(toA, toB), normal) < 0 ? 1U : 0U) | (dot(cross(toB, toC), normal) < 0 ? 2U : 0U) |
+               (dot(cross(toC, toA), normal) < 0 ? 4U : 0U);
+    }
     /// From the segment that goes straight up from `low` by `rise`.
     [[nodiscard]] Separation separation(const Vec3& low, double rise) const;
     /// Ends and outlines count, so no ray slips through a seam. A capsule is not hit from inside.

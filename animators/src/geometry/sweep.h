@@ -47,11 +47,11 @@ bool closeIn(const Measure& measure, const Path& path, double distance, double l
 }
 
 /// The first time that the path comes within `radius` of a shape while moving into it.
-/// measure(position) gives the Separation from that shape.
+/// measure(position) gives the Separation from that shape, and `start` is that, or a bound on it, at time 0.
 template <class Measure>
-std::optional<Touch> firstTouch(const Measure& measure, const Path& path, double radius, double limit,
-                                double precision) {
-    Touch touch{0, measure(path.origin)};
+std::optional<Touch> firstTouch(const Measure& measure, const Separation& start, const Path& path, double radius,
+                                double limit, double precision) {
+    Touch touch{0, start};
     if (!closeIn(measure, path, radius, limit, precision, touch) ||
         dot(touch.separation.normal, path.velocity) >= -1e-7 * maxAbs(path.velocity)) {
         return std::nullopt;
@@ -68,9 +68,9 @@ inline double slackFor(double radius, const Vec3& position) {
 /// As firstTouch, but only if the path would go on to sink in by `slack`. A body that already touches
 /// and approaches gets time 0 if `atOnce` allows; otherwise it is let sink a little, which ensures progress.
 template <class Measure>
-std::optional<Touch> firstBlock(const Measure& measure, const Path& path, double radius, double slack, double limit,
-                                bool atOnce) {
-    const Touch start{0, measure(path.origin)};
+std::optional<Touch> firstBlock(const Measure& measure, const Separation& atStart, const Path& path, double radius,
+                                double slack, double limit, bool atOnce) {
+    const Touch start{0, atStart};
     const double depthLimit = std::min(radius - slack, start.separation.distance - 0.01 * slack);
     Touch deep = start;
     if (!closeIn(measure, path, depthLimit, limit, 1e-3 * slack, deep)) {

@@ -186,6 +186,12 @@ void Ball::setVelocity(const Vec3& velocity) {
     resting_ = resting_ && isZero(velocity);
 }
 
+void Ball::setAngularVelocity(const Vec3& radiansPerSecond) {
+    replan();
+    spin_ = radiansPerSecond;
+    resting_ = resting_ && isZero(spin_);
+}
+
 Transform Ball::attitude() const {
     return rotationAbout((spin_ + spinRate_ * (0.5 * elapsed_)) * elapsed_) *
            rotationAlong(widen(forward_), widen(up_));
@@ -436,7 +442,8 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
             relative.velocity -= obstacle.velocityAt(measure(path_.origin).point);
             duration_ = std::min(duration_, straightFor(obstacle, relative.velocity, radius));
         }
-        const auto touch = firstBlock(measure, relative, radius, slack, span, !gathered);
+        const auto touch = firstBlock(measure, obstacle.shape.atLeast(path_.origin, radius + slack), relative, radius,
+                                      slack, span, !gathered);
         if (touch && touch->time <= duration_) {
             duration_ = touch->time;
             const bool clean = touch->separation.feature == Feature::Face && touch->time > timePrecision &&

@@ -38,6 +38,7 @@ public:
     void replan();
     void setPosition(const Vec3& position);
     void setVelocity(const Vec3& velocity);
+    void setAngularVelocity(const Vec3& radiansPerSecond);
     void setAttitude(const Transform& rotation);
 
     [[nodiscard]] Vec3 position() const { return path_.at(elapsed_); }

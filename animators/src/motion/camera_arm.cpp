@@ -23,7 +23,16 @@ double CameraArm::clearShare(const Vec3& place, const Rules& rules) const {
     return hit ? std::min(std::max(0.0, static_cast<double>(hit->fraction)), 1.0) : 1;
 }
 
-CameraArm::Pose CameraArm::advance(const Target& target, std::uint32_t milliseconds, const Rules& rules) {
+CameraArm::Pose CameraArm::advance(Target target, std::uint32_t milliseconds, const Rules& rules) {
+    // A pivot at a walker's feet is in the ground, where a cast could start on either side of it.
+    const double rounding = 0.05 * rules.radius + 10 * floatNoise * (maxAbs(target.pivot) + rules.distance);
+    const double clearance = rules.radius + rounding;
+    if (const auto floor = rules.world
+                               ? rules.world->castRay(narrow(target.pivot + upward(rounding)),
+                                                      narrow(target.pivot - upward(2 * clearance)), rules.filter)
+                               : std::nullopt) {
+        target.pivot.Y = std::max(target.pivot.Y, floor->point.Y + clearance / std::max(0.5F, floor->normal.Y));
+    }
     if (!placed_) {
         *this = {};
         pivot_.position = target.pivot;

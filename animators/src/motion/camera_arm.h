@@ -35,7 +35,7 @@ public:
     /// The next target is a new one, to be eased towards, not the old one moved.
     void forgetTarget() { tracking_ = false; }
     /// The target has moved in a straight line since the last call.
-    Pose advance(const Target& target, std::uint32_t milliseconds, const Rules& rules);
+    Pose advance(Target target, std::uint32_t milliseconds, const Rules& rules);
 
     [[nodiscard]] const Vec3& pivot() const { return target_.pivot; }
     void exchange(Archive& archive);

@@ -56,27 +56,50 @@ std::optional<CapsuleSpace::Blocker> CapsuleSpace::sweep(const Vec3& feet, const
 
     const ObstacleCache::Entry* first = nullptr;
     Touch earliest{1, {}};
+    const auto tryEdges = [&](const ObstacleCache::Entry& entry, double planeTime) {
+        // At a seam, the face speaks for its neighbour's edge.
+        if (!first || planeTime < earliest.time - 1e-9) {
+            if (const auto touch = size.sweep(entry.shape, feet, move, slack);
+                touch && (!first || touch->time < earliest.time)) {
+                earliest = *touch;
+                first = &entry;
+            }
+        }
+    };
+    // Faces first: they are quick, and spare most of the edges.
+    std::array<std::pair<const ObstacleCache::Entry*, double>, 16> beside;
+    std::size_t besideCount = 0;
     for (const auto& entry : cache_.entries_) {
         if (!entry.box.overlaps(swept)) {
             continue;
         }
-        // The triangle's plane alone rules out most: the capsule stays clear of it, or gets no nearer.
-        const Vec3& normal = entry.shape.normal;
-        const double offset = dot(normal, middle - entry.shape.a);
-        const double clearance = std::abs(offset) - std::abs(normal.Y) * halfRise - size.radius;
-        const double closing = std::max(-std::copysign(1.0, offset) * dot(normal, move), 0.0);
-        if (clearance - closing > std::min(-slack, std::max(clearance, -3 * slack) - 1e-6 * slack) ||
-            clearance > closing * earliest.time + slack) {
+        const double offset = dot(entry.shape.normal, middle - entry.shape.a);
+        const Vec3 side = entry.shape.normal * std::copysign(1.0, offset);
+        const double clearance = std::abs(offset) - std::abs(side.Y) * halfRise - size.radius;
+        const double closing = std::max(-dot(side, move), 0.0);
+        if (clearance - closing > std::min(-slack, std::max(clearance, -3 * slack) - 1e-6 * slack)) {
+            continue; // It stays clear of the plane, or gets no deeper.
+        }
+        const double time = clearance > 0 ? clearance / closing : 0;
+        if (first && time >= earliest.time) {
             continue;
         }
-        const auto touch = size.sweep(entry.shape, feet, move, slack);
-        // At a seam, the face speaks for its neighbour's edge.
-        if (touch && (!first || touch->time < earliest.time ||
-                      (touch->time == earliest.time && touch->separation.distance < earliest.separation.distance))) {
-            earliest = *touch;
+        const double distance = size.radius + std::min(clearance, 0.0);
+        const Vec3 point = middle + move * time - upward(side.Y < -1e-6 ? -halfRise : halfRise) - side * distance;
+        if (clearance > -3 * slack && entry.shape.edgesFacing(point) == 0) {
+            earliest = {time, {distance, point, side, {}, Feature::Face}};
             first = &entry;
+            if (time == 0) {
+                break;
+            }
+        } else if (besideCount < beside.size()) {
+            beside[besideCount++] = {&entry, time};
+        } else {
+            tryEdges(entry, time);
         }
     }
+    std::for_each(beside.begin(), beside.begin() + besideCount,
+                  [&](const auto& other) { tryEdges(*other.first, other.second); });
     return first ? std::optional(Blocker{earliest, first->shape, first->solid}) : std::nullopt;
 }
 

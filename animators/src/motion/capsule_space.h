@@ -24,8 +24,8 @@ struct CapsuleSize {
     /// Where, as a share of the move, the shape stops the capsule.
     [[nodiscard]] std::optional<Touch> sweep(const Shape& shape, const Vec3& feet, const Vec3& move,
                                              double slack) const {
-        return firstBlock([&](const Vec3& at) { return separation(shape, at); }, {feet, move, {}}, radius, slack, 1,
-                          true);
+        return firstBlock([&](const Vec3& at) { return separation(shape, at); }, separation(shape, feet),
+                          {feet, move, {}}, radius, slack, 1, true);
     }
 };
 

@@ -51,6 +51,24 @@ std::optional<double> Ground::heightAfter(const Vec3& from, const Vec3& to) cons
     return heightOf(above ? above : cast(place, -farReach * reach_));
 }
 
+double Ground::heightAfterMoving(Vec3 place, const Surroundings& surroundings) const {
+    if (surroundings.world) {
+        if (!surroundings.hasMovement(Box::around(place, place, reach_))) {
+            return place.Y;
+        }
+        const double seconds = surroundings.world->frameSeconds();
+        const Vec3 from = place + upward(0.1 * reach_);
+        const Vec3 down = upward(-0.2 * reach_);
+        double rise = 0;
+        surroundings.search({from, from + down, 0, Search::Among::Moving, seconds}, [&](const Obstacle& obstacle) {
+            rise = obstacle.shape.castRay(from, down, 1) ? obstacle.velocityAt(place).Y * seconds : rise;
+            return 1.0;
+        });
+        place.Y += rise;
+    }
+    return heightOf(nearFloor(place)).value_or(place.Y);
+}
+
 double Ground::heightAtEdge(const Vec3& from, const Vec3& to) const {
     Vec3 inside = from;
     Vec3 outside = to;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/vector.h"
+#include "motion/surroundings.h"
 
 #include <irranim/waypoint_animator.h>
 
@@ -18,6 +18,9 @@ public:
     [[nodiscard]] std::optional<double> heightAt(const Vec3& place) const;
     /// The floor at the map position `to`, having walked there from `from`, which is within a stride.
     [[nodiscard]] std::optional<double> heightAfter(const Vec3& from, const Vec3& to) const;
+    /// Where the floor that was here has gone in this frame. Without a world in `surroundings`, only one that
+    /// is still within reach is found.
+    [[nodiscard]] double heightAfterMoving(Vec3 place, const Surroundings& surroundings) const;
     /// The last height on the way to a place that has no ground.
     [[nodiscard]] double heightAtEdge(const Vec3& from, const Vec3& to) const;
     /// Averaged over the walker's radius, so that it does not jump from triangle to triangle.

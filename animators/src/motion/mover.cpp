@@ -45,7 +45,7 @@ void Mover::wake() {
     disturbed_ = true;
 }
 
-void Mover::settle(const BodySettings& body, const Surroundings& surroundings, bool flying) {
+void Mover::settle(const BodySettings& body, const Surroundings& surroundings, bool flying, double heldAt) {
     if (surroundings.catchUp(revision_, [&] { return cache_.region(); })) {
         wake();
     }
@@ -54,6 +54,9 @@ void Mover::settle(const BodySettings& body, const Surroundings& surroundings, b
     }
     placed_ = true;
     CapsuleSpace around = space(body, surroundings, 0);
+    if (const auto floor = around.floorBelow(feet_ + upward(heldAt), heldAt)) {
+        feet_.Y = floor->height;
+    }
     CapsuleMoves moves(around, body, feet_);
     moves.escape();
     if (!flying && velocity_.Y <= 0) {
@@ -65,7 +68,9 @@ void Mover::settle(const BodySettings& body, const Surroundings& surroundings, b
 void Mover::stand(const std::optional<Support>& support) {
     grounded_ = support.has_value();
     if (support) {
-        support_ = *support;
+        supportNormal_ = narrow(support->normal);
+        supportHeight_ = support->height;
+        onFace_ = support->onFace;
         ticksInAir_ = 0;
         jumped_ = false;
         velocity_.Y = 0;
@@ -74,7 +79,7 @@ void Mover::stand(const std::optional<Support>& support) {
 
 void Mover::setVelocity(const Vec3& velocity) {
     velocity_ = velocity - widen(inherited_);
-    velocitySet_ = true;
+    velocitySet_ = skidding_ = true;
     if (velocity_.Y > 0) {
         grounded_ = false;
         jumped_ = true;
@@ -88,6 +93,9 @@ Vec3 Mover::steer(const Intent& intent, const BodySettings& body, bool hasGrip) 
         (intent.fly ? intent.direction : level(intent.direction)) * (static_cast<double>(body.speed) * factor);
     const Vec3 before = intent.fly ? velocity_ : level(velocity_);
     double rate = dot(wanted, wanted) < dot(wanted, before) || isZero(wanted) ? body.braking : body.acceleration;
+    if (skidding_) {
+        rate = body.braking > 0 ? body.braking : 2 * body.gravityStrength;
+    }
     if (!hasGrip) {
         if (isZero(wanted) || body.airAcceleration == 0) {
             return before;
@@ -101,6 +109,7 @@ Vec3 Mover::steer(const Intent& intent, const BodySettings& body, bool hasGrip) 
     const Vec3 change = wanted - before;
     const double needed = rate > 0 ? length(change) / rate : 0;
     const Vec3 after = needed <= tickSeconds ? wanted : before + change * (tickSeconds / needed);
+    skidding_ = skidding_ && needed > tickSeconds;
     velocity_ = intent.fly ? after : after + upward(velocity_.Y);
     return mix(after, before, 0.5 * std::min(needed / tickSeconds, 1.0));
 }
@@ -131,7 +140,7 @@ void Mover::crouch(bool wanted, const BodySettings& body, CapsuleSpace& space) {
 Mover::Events Mover::tick(const Intent& intent, const BodySettings& body, const Surroundings& surroundings,
                           double ago) {
     unitsToTick_ = unitsPerTick;
-    const Vec3 lastStride = std::exchange(stride_, {});
+    const Vec3 lastStride = widen(std::exchange(stride_, {}));
     stepping_ = velocitySet_ = false;
     const bool crouchWanted = intent.crouch && !intent.fly;
     if (grounded_ && !disturbed_ && isZero(intent.direction) && isZero(velocity_) && jumpWanted_ == longAgo &&
@@ -156,8 +165,8 @@ Mover::Events Mover::tick(const Intent& intent, const BodySettings& body, const 
         jumpWanted_ = longAgo;
         stand(intent.fly ? std::nullopt : std::optional(Support{upward(1), feet_.Y}));
     } else if (takeJump(body); grounded_) {
-        const auto support = moves.walk(move, support_);
-        stepping_ = support && (!support->onFace || !support_.onFace ||
+        const auto support = moves.walk(move, {groundNormal(), supportHeight_, onFace_});
+        stepping_ = support && (!support->onFace || !onFace_ ||
                                 std::abs(dot(support->normal, moves.feet - feet_)) > 0.5 * length(move));
         stand(support);
     } else {
@@ -188,7 +197,7 @@ Mover::Events Mover::tick(const Intent& intent, const BodySettings& body, const 
         events.hit = collisionWith(*moves.wall, move / tickSeconds);
     }
     wallNormal_ = narrow(wallNormal);
-    stride_ = moves.feet - feet_;
+    stride_ = narrow(moves.feet - feet_);
     feet_ = moves.feet;
     return events;
 }
@@ -215,7 +224,7 @@ double Mover::carry(const BodySettings& body, const Surroundings& surroundings, 
             surroundings.search(around, [&](const Obstacle& obstacle) {
                 const Separation contact = capsule.separation(obstacle.shape, feet_);
                 if (!ground && obstacle.motion && contact.distance < 1.02 * capsule.radius &&
-                    dot(contact.normal, support_.normal) > (support_.onFace ? 0.999 : 0.5)) {
+                    dot(contact.normal, groundNormal()) > (onFace_ ? 0.999 : 0.5)) {
                     ground = obstacle.solid;
                     inherited_ = narrow(obstacle.velocityAt(feet_));
                     move = obstacle.velocityAt(feet_) * worldSeconds;
@@ -240,7 +249,7 @@ double Mover::carry(const BodySettings& body, const Surroundings& surroundings, 
             return 1.0;
         });
         if (ground) {
-            pushes.add(support_.normal, dot(support_.normal, move));
+            pushes.add(groundNormal(), dot(groundNormal(), move));
         }
         if (const auto pushed = pushes.project(move)) {
             move = pushed->point;
@@ -260,7 +269,7 @@ void Mover::shift(const Vec3& move, const BodySettings& body, const Surroundings
     if (!grounded_) {
         inherited_ = narrow(moves.walls.clip(widen(inherited_)));
     }
-    support_.height += moves.feet.Y - feet_.Y;
+    supportHeight_ += moves.feet.Y - feet_.Y;
     feet_ = moves.feet;
     disturbed_ = true;
 }
@@ -271,9 +280,9 @@ double Mover::headroom(double most, const BodySettings& body, const Surroundings
 }
 
 void Mover::exchange(Archive& archive) {
-    archive(feet_, stride_, velocity_, support_.normal, support_.height, support_.onFace, inherited_, wallNormal_,
-            ticksInAir_, jumpWanted_, unitsToTick_, grounded_, crouching_, jumped_, placed_);
-    archive.require(unitsToTick_ <= unitsPerTick && (!grounded_ || std::abs(length(support_.normal) - 1) < 1e-3));
+    archive(feet_, stride_, velocity_, supportNormal_, supportHeight_, onFace_, inherited_, wallNormal_, ticksInAir_,
+            jumpWanted_, unitsToTick_, grounded_, crouching_, jumped_, placed_, velocitySet_, skidding_);
+    archive.require(unitsToTick_ <= unitsPerTick && (!grounded_ || std::abs(length(groundNormal()) - 1) < 1e-3));
 }
 
 } // namespace irranim::detail

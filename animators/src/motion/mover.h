@@ -32,8 +32,9 @@ public:
     void teleport(const Vec3& feet);
     /// After a change of settings or of world.
     void wake();
-    /// Reacts to changes in the world and to a teleport, without time passing.
-    void settle(const BodySettings& body, const Surroundings& surroundings, bool flying);
+    /// Reacts to changes in the world and to a teleport, without time passing. The point `heldAt` above the feet
+    /// is the one that was put in place: a floor below it is under the body, however deep the feet are.
+    void settle(const BodySettings& body, const Surroundings& surroundings, bool flying, double heldAt);
 
     [[nodiscard]] int unitsToTick() const { return unitsToTick_; }
     /// Due when unitsToTick() is 0. `ago` is the seconds from now to the frame's time.
@@ -55,10 +56,10 @@ public:
 
     /// The share of the current tick that has passed.
     [[nodiscard]] double progress() const { return 1 - unitsToTick_ * (1.0 / unitsPerTick); }
-    [[nodiscard]] Vec3 feet() const { return feet_ - stride_ * (1 - progress()); }
+    [[nodiscard]] Vec3 feet() const { return feet_ - stride() * (1 - progress()); }
     /// What it moves by itself in the current tick.
-    [[nodiscard]] const Vec3& stride() const { return stride_; }
-    [[nodiscard]] Vec3 velocity() const { return stride_ / BodyAnimator::tick + widen(inherited_); }
+    [[nodiscard]] Vec3 stride() const { return widen(stride_); }
+    [[nodiscard]] Vec3 velocity() const { return stride() / BodyAnimator::tick + widen(inherited_); }
     [[nodiscard]] bool isCarried() const { return !isZero(inherited_); }
     [[nodiscard]] bool isGrounded() const { return grounded_; }
     [[nodiscard]] bool isCrouching() const { return crouching_; }
@@ -66,7 +67,7 @@ public:
     [[nodiscard]] bool isStepping() const { return stepping_; }
     /// Ticks since it last stood on something.
     [[nodiscard]] int ticksInAir() const { return ticksInAir_; }
-    [[nodiscard]] Vec3 groundNormal() const { return grounded_ ? support_.normal : upward(1); }
+    [[nodiscard]] Vec3 groundNormal() const { return grounded_ ? widen(supportNormal_) : upward(1); }
     static CapsuleSize sizeOf(const BodySettings& body, bool crouching);
     [[nodiscard]] CapsuleSize size(const BodySettings& body) const { return sizeOf(body, crouching_); }
 
@@ -83,10 +84,11 @@ private:
     void crouch(bool wanted, const BodySettings& body, CapsuleSpace& space);
     void stand(const std::optional<Support>& support);
 
-    Vec3 feet_; ///< At the end of the current tick.
-    Vec3 stride_;
+    Vec3 feet_;     ///< At the end of the current tick.
     Vec3 velocity_; ///< Its own. On the ground this is what it tries for, even against a wall.
-    Support support_;
+    double supportHeight_ = 0;
+    Vec3f supportNormal_;
+    Vec3f stride_;
     Vec3f inherited_;  ///< The velocity of what it stands on, or last stood on.
     Vec3f wallNormal_; ///< Of what it pressed against in the last tick; zero for nothing.
     ObstacleCache cache_;
@@ -95,10 +97,12 @@ private:
     std::uint16_t jumpWanted_ = longAgo; ///< Ticks since jump().
     std::uint8_t unitsToTick_ = 0;
     bool grounded_ = false;
+    bool onFace_ = true;
     bool crouching_ = false;
     bool stepping_ = false;
     bool jumped_ = false;      ///< It left the ground on purpose, so a late jump is not allowed.
     bool velocitySet_ = false; ///< Since the last tick.
+    bool skidding_ = false;    ///< It has yet to get back from that velocity to its own.
     bool placed_ = false;      ///< It has looked for the ground since its last teleport.
     bool disturbed_ = true;    ///< It may overlap something, or have lost its ground.
 };

@@ -1,7 +1,5 @@
 #include "motion/walker.h"
 
-#include "motion/turning.h"
-
 #include <utility>
 
 namespace irranim::detail {
@@ -9,8 +7,6 @@ namespace {
 
 /// Seconds between a blocked walker's tries.
 constexpr double retryTime = 0.1;
-/// An event this near the end of a step belongs to it.
-constexpr double timePrecision = 1e-9;
 
 } // namespace
 
@@ -29,7 +25,7 @@ void Walker::restart() {
 }
 
 void Walker::carryOn(Repeat repeat, bool onMap) {
-    coastUntil_ = -1;
+    coasting_ = false;
     if (const auto next =
             hasFinished() && !route_.waypoints().empty() ? route_.after(cursor_, repeat, onMap) : std::nullopt) {
         cursor_ = *next;
@@ -38,7 +34,7 @@ void Walker::carryOn(Repeat repeat, bool onMap) {
 }
 
 void Walker::rejoin() {
-    coastUntil_ = -1;
+    coasting_ = false;
     stand();
     leg_ = Leg::straight(narrow(origin_), narrow(origin_));
     if (phase_ != Phase::Arrived && phase_ != Phase::Waiting && phase_ != Phase::Finished) {
@@ -60,18 +56,13 @@ void Walker::setHeading(const Angles& heading) {
     }
     startHeading_ = heading;
     turnSeconds_ = 0;
-    coastUntil_ = -1;
+    coasting_ = false;
 }
 
 void Walker::setPaused(bool paused) {
     paused_ = paused;
-    coastUntil_ = -1;
+    coasting_ = false;
     speed_ = paused ? 0 : speed_;
-}
-
-Angles Walker::goalHeading() const {
-    const double share = length_ > 0 ? travelled_ / length_ : 0;
-    return {goal_.yaw + goalChange_.yaw * share, goal_.pitch + goalChange_.pitch * share};
 }
 
 Angles Walker::heading(const GaitSettings& gait) const {
@@ -79,8 +70,7 @@ Angles Walker::heading(const GaitSettings& gait) const {
 }
 
 bool Walker::isTurning(const GaitSettings& gait) const {
-    return gait.faceTravel && !paused_ &&
-           (!(heading(gait) == goalHeading()) || (speed_ > 0 && !(goalChange_ == Angles{})));
+    return gait.faceTravel && !paused_ && (!(heading(gait) == goalHeading()) || (speed_ > 0 && isOnCurve()));
 }
 
 WalkState Walker::state() const {
@@ -140,6 +130,12 @@ void Walker::traceRoute(const GaitSettings& gait, FunctionRef<void(const Vec3&, 
 
 Ground Walker::ground(const Step& step) const {
     return {*step.world, step.filter, step.gait, step.quarry ? step.gait.speed : legSpeed(step.gait)};
+}
+
+void Walker::followFloor(const Step& step, const Surroundings& surroundings) {
+    if (placed_ && overGround_) {
+        lastLook_.Y = static_cast<float>(ground(step).heightAfterMoving(widen(lastLook_), surroundings));
+    }
 }
 
 Vec3 Walker::feet(const Step& step) {
@@ -207,15 +203,15 @@ void Walker::aim(const Step& step, const Vec3& startTangent, const Vec3& endTang
         return Angles{angles.yaw, step.gait.pitchWithRoute ? angles.pitch : 0};
     };
     goal_ = isZero(startTangent) ? goalHeading() : headingAlong(startTangent, goalHeading());
-    const Angles end = same(startTangent, endTangent) ? goal_ : headingAlong(endTangent, goal_);
-    goalChange_ = {wrap180(end.yaw - goal_.yaw), end.pitch - goal_.pitch};
+    const Angles end = same(startTangent, endTangent) ? Angles(goal_) : headingAlong(endTangent, goal_);
+    goalChange_ = Angles{wrap180(end.yaw - goal_.yaw), end.pitch - goal_.pitch};
 }
 
 void Walker::loadPiece(const Step& step) {
     const LegShape shape(leg_, step.gait, step.world != nullptr);
     const LegShape::Piece piece = shape.piece(piece_);
     aim(step, piece.startTangent, piece.endTangent);
-    pieceCount_ = static_cast<std::uint16_t>(shape.pieceCount());
+    pieceCount_ = static_cast<std::uint8_t>(shape.pieceCount());
     origin_ = piece.from;
     direction_ = piece.length > 0 ? (piece.to - piece.from) / piece.length : Vec3();
     length_ = piece.length;
@@ -329,7 +325,8 @@ Walker::Event Walker::chase(Step& step) {
 }
 
 Walker::Event Walker::advance(Step& step) {
-    coastUntil_ = -1;
+    coasting_ = false;
+    coastTurnRate_ = step.gait.turnRate;
     if (step.world && !placed_) {
         const auto height = ground(step).heightAt(widen(lastLook_));
         lastLook_.Y = static_cast<float>(height.value_or(lastLook_.Y));
@@ -365,9 +362,8 @@ Walker::Event Walker::advance(Step& step) {
             break;
         case Phase::Moving:
             if (const Event event = move(step); phase_ != Phase::Blocked) {
-                if (event == Event::None && !step.world && !isTurning(step.gait)) {
-                    coastUntil_ = length_ - speed_ * timePrecision;
-                }
+                coasting_ = event == Event::None && !step.world;
+                coastsTurning_ = isTurning(step.gait);
                 return event;
             }
             break;
@@ -389,7 +385,8 @@ Walker::Event Walker::advance(Step& step) {
             return Event::Finish;
         case Phase::Finished:
             spend(step, step.secondsLeft);
-            coastUntil_ = isTurning(step.gait) ? -1 : infinity;
+            coasting_ = true;
+            coastsTurning_ = isTurning(step.gait);
             return Event::None;
         }
     }
@@ -418,8 +415,9 @@ void Walker::skip(double distance, Step step) {
 
 void Walker::exchange(Archive& archive) {
     archive(phase_, paused_, cursor_.index, cursor_.backwards, piece_, pieceCount_, leg_.before, leg_.from, leg_.to,
-            leg_.after, origin_, direction_, length_, travelled_, speed_, waitLeft_, startHeading_, goal_, goalChange_,
-            turnSeconds_, placed_, overGround_, lastLook_, untilLook_);
+            leg_.after, origin_, direction_, length_, travelled_, speed_, waitLeft_, startHeading_.yaw,
+            startHeading_.pitch, goal_.yaw, goal_.pitch, goalChange_.yaw, goalChange_.pitch, turnSeconds_, placed_,
+            overGround_, lastLook_, untilLook_);
     archive.require(phase_ <= Phase::InRange && cursor_.index < std::max<std::size_t>(route_.waypoints().size(), 1) &&
                     piece_ < pieceCount_ && travelled_ >= 0 && length_ >= 0 && waitLeft_ >= 0 && speed_ >= 0 &&
                     turnSeconds_ >= 0 && maxAbs(direction_) < 1.001);

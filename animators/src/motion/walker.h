@@ -4,6 +4,7 @@
 #include "motion/archive.h"
 #include "motion/ground.h"
 #include "motion/route.h"
+#include "motion/turning.h"
 
 namespace irranim::detail {
 
@@ -28,19 +29,30 @@ public:
     static constexpr int workPerEvent = 16;
     enum class Event : std::uint8_t { None, Waypoint, Finish };
 
-    /// Moves on if nothing but the position changes in that time; otherwise does nothing.
+    /// Moves on if it stays on its current piece for that long; otherwise does nothing.
     bool coast(double seconds) {
         const double travelled = travelled_ + speed_ * seconds;
-        if (travelled < coastUntil_) {
-            travelled_ = travelled;
-            return true;
+        if (!coasting_ || travelled + speed_ * timePrecision > length_) {
+            return false;
         }
-        return false;
+        travelled_ = travelled;
+        return true;
+    }
+    /// Whether coastTurn() must follow each coast().
+    [[nodiscard]] bool coastsTurning() const { return coastsTurning_; }
+    Angles coastTurn(double seconds) {
+        turnSeconds_ += seconds;
+        const Angles now = turnTowards(startHeading_, goalHeading(), turnAllowed(coastTurnRate_, turnSeconds_));
+        coastsTurning_ = isOnCurve() || !(now == goal_);
+        return now;
     }
     /// Uses up the step's time or its work, but returns early with each event.
     Event advance(Step& step);
     /// Jumps this far along the route, without waits or events.
     void skip(double distance, Step step);
+
+    /// Keeps up with a floor that may have moved during the step, before it walks on.
+    void followFloor(const Step& step, const Surroundings& surroundings);
 
     /// Goes on to the same waypoint from here.
     void moveTo(const Vec3& position);
@@ -73,6 +85,16 @@ public:
     void exchange(Archive& archive);
 
 private:
+    /// Headings come from floats, so nothing is lost in keeping them so.
+    struct SmallAngles {
+        SmallAngles() = default;
+        SmallAngles(const Angles& angles)
+            : yaw(static_cast<float>(angles.yaw)), pitch(static_cast<float>(angles.pitch)) {}
+        operator Angles() const { return {yaw, pitch}; }
+
+        float yaw = 0;
+        float pitch = 0;
+    };
     enum class Phase : std::uint8_t {
         Departing,
         Turning,
@@ -85,9 +107,16 @@ private:
         InRange
     };
 
+    /// An event this near the end of a step belongs to it.
+    static constexpr double timePrecision = 1e-9;
+
+    [[nodiscard]] bool isOnCurve() const { return goalChange_.yaw != 0 || goalChange_.pitch != 0; }
     [[nodiscard]] Ground ground(const Step& step) const;
     [[nodiscard]] double legSpeed(const GaitSettings& gait) const;
-    [[nodiscard]] Angles goalHeading() const;
+    [[nodiscard]] Angles goalHeading() const {
+        const double share = isOnCurve() && length_ > 0 ? travelled_ / length_ : 0;
+        return {goal_.yaw + goalChange_.yaw * share, goal_.pitch + goalChange_.pitch * share};
+    }
     void spend(Step& step, double seconds);
     void aim(const Step& step, const Vec3& startTangent, const Vec3& endTangent);
     void depart(Step& step);
@@ -99,27 +128,28 @@ private:
     void stand();
 
     // All that coast() and position() read comes first.
-    double travelled_ = 0; ///< Along the current piece.
-    double speed_ = 0;
-    double coastUntil_ = -1;
-    Vec3 origin_, direction_;
-
-    double length_ = 0;
-    Leg leg_;
-    RouteCursor cursor_;
-    std::uint16_t piece_ = 0;
-    std::uint16_t pieceCount_ = 1;
+    bool coasting_ = false;
+    bool coastsTurning_ = false;
     Phase phase_ = Phase::Departing;
     bool paused_ = false;
-    bool placed_ = false; ///< It has found its floor since it was last moved.
-    bool overGround_ = false;
-    double waitLeft_ = 0;
+    float coastTurnRate_ = 0;
+    double travelled_ = 0; ///< Along the current piece.
+    double length_ = 0;
+    double speed_ = 0;
+    Vec3 origin_, direction_;
 
     // The heading is a function of the time since the piece began, so frames have no say in it.
-    Angles startHeading_;
-    Angles goal_, goalChange_; ///< At the piece's start, and over its length.
+    SmallAngles startHeading_;
+    SmallAngles goal_, goalChange_; ///< At the piece's start, and over its length.
     double turnSeconds_ = 0;
 
+    Leg leg_;
+    RouteCursor cursor_;
+    double waitLeft_ = 0;
+    bool placed_ = false; ///< It has found its floor since it was last moved.
+    bool overGround_ = false;
+    std::uint8_t piece_ = 0; ///< A leg turns by no more than 360 degrees, which is fewer than 255 pieces.
+    std::uint8_t pieceCount_ = 1;
     Vec3f lastLook_;       ///< The feet when it last looked at the ground.
     double untilLook_ = 0; ///< Distance.
     Route route_;

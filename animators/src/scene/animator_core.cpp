@@ -4,6 +4,8 @@
 #include "scene/scene_load.h"
 #include "scene/text.h"
 
+#include <utility>
+
 namespace irranim::detail {
 namespace {
 
@@ -70,10 +72,9 @@ void catchUp(ISceneNode& node, const Pulse& pulse) {
 }
 
 AnimatorCore* AnimatorCore::of(ISceneNodeAnimator* animator) {
-    const auto type = static_cast<std::uint32_t>(animator->getType());
-    const auto letter = static_cast<char>(type >> 24U);
-    if (type != static_cast<std::uint32_t>(animatorType(letter)) || letter == 0 ||
-        std::strchr("WLCFOBMI", letter) == nullptr) {
+    const auto type = animator->getType();
+    const auto withoutLetter = static_cast<std::uint32_t>(type) & 0xFFFFFFU;
+    if (withoutLetter != static_cast<std::uint32_t>(animatorType(0)) || type == Anchor::typeId) {
         return nullptr;
     }
     AnimatorCore& core = static_cast<Animator*>(animator)->core();
@@ -122,6 +123,25 @@ void AnimatorCore::adopt(ISceneNode& node) {
     }
 }
 
+/// New children come last, so it goes backwards as far as animators that it has seen before.
+void AnimatorCore::linkUpcoming(const ISceneNode& parent) {
+    std::array<Lookahead::Places, Lookahead::distance> later{};
+    std::size_t count = 0;
+    std::size_t seenOrBare = 0;
+    for (auto child = parent.getChildren().getLast();
+         child != parent.getChildren().end() && seenOrBare < 4 * later.size(); --child) {
+        ++seenOrBare;
+        for (ISceneNodeAnimator* const& animator : (*child)->getAnimators()) {
+            if (AnimatorCore* core = of(animator)) {
+                seenOrBare = core->linked_ ? seenOrBare : 0;
+                core->linked_ = true;
+                core->upcoming_ = {core, *child,
+                                   std::exchange(later[count++ % later.size()], {animator, &animator, *child})};
+            }
+        }
+    }
+}
+
 bool AnimatorCore::bind(ISceneNode& node, std::uint32_t timeMs) {
     if (bound_ && owner_ != &node) {
         // It has been moved, rather than shared, if nothing else holds it or its node has stopped calling.
@@ -142,6 +162,9 @@ bool AnimatorCore::bind(ISceneNode& node, std::uint32_t timeMs) {
     }
     owner_ = &node;
     bound_ = true;
+    if (!linked_ && node.getParent()) {
+        linkUpcoming(*node.getParent());
+    }
     for (const NamedReference& named : references()) {
         if (named.reference->isUncloned()) {
             report(subjectFor(&node) + ": " + named.name +
@@ -214,19 +237,30 @@ void AnimatorCore::advance(ISceneNode& node, const Pulse& pulse) {
     if (const auto parent = ParentSpace::of(node); !parent) {
         reportOnce(Fault::FlatParent, node, "its parent has a scale of 0, so it holds still");
     } else if (!detached_) {
+        teleported_ = teleported_ && milliseconds == 0;
         read(node, *parent);
         restored_ = false;
+        started_ = true;
         step(node, *parent, milliseconds);
     }
-    started_ = true;
 }
 
-bool AnimatorCore::isFacingOverridden(const ISceneNode& node) {
-    if (node.getAnimators().size() > 1) {
-        for (ISceneNodeAnimator* animator : node.getAnimators()) {
-            if (const AnimatorCore* core = of(animator); core && core->overridesFacing()) {
-                return true;
-            }
+std::optional<Vec3> AnimatorCore::takeMove(Placement& placement, const ISceneNode& node, const ParentSpace& parent,
+                                           const Vec3& shown) {
+    if (restored_) {
+        placement.expect(node, parent, shown);
+    } else if (!started_) {
+        placement.forgetPosition();
+    }
+    const auto place = placement.takeMove(node, parent);
+    teleported_ = teleported_ || (place && started_);
+    return place;
+}
+
+bool AnimatorCore::hasOverrider(const ISceneNode& node) {
+    for (ISceneNodeAnimator* animator : node.getAnimators()) { // NOLINT(readability-use-anyofallof): no std iterators
+        if (const AnimatorCore* core = of(animator); core && core->overridesFacing()) {
+            return true;
         }
     }
     return false;

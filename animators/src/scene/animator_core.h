@@ -3,6 +3,7 @@
 #include "motion/archive.h"
 #include "scene/attributes.h"
 #include "scene/grabbed.h"
+#include "scene/lookahead.h"
 #include "scene/placement.h"
 #include "scene/reference.h"
 
@@ -43,6 +44,8 @@ public:
 
     [[nodiscard]] virtual const Kind& kind() const = 0;
     virtual Animator& animator() = 0;
+    /// Whether it found its node in a new place in the latest frame, rather than taking it there.
+    [[nodiscard]] bool wasTeleported() const { return teleported_; }
     /// Whether it sets the node's rotation in a mover's place.
     [[nodiscard]] virtual bool overridesFacing() const { return false; }
     virtual void drawDebug(ISceneNode& /*node*/, const DebugLineSink& /*sink*/) {}
@@ -54,7 +57,15 @@ protected:
         bool isWorld = false;
     };
     /// Faults that last get one message each.
-    enum class Fault : std::uint8_t { SharedAnimator, WrongNode, FlatParent, LostWorld, DroppedTime, Missing };
+    enum class Fault : std::uint8_t {
+        SharedAnimator,
+        WrongNode,
+        FlatParent,
+        LostWorld,
+        DroppedTime,
+        NotInstalled,
+        Missing
+    };
 
     ~AnimatorCore() = default;
 
@@ -69,12 +80,13 @@ protected:
 
     /// The milliseconds since the last frame, if it is on its node and asked for a short cut; otherwise negative.
     [[nodiscard]] std::int32_t steadyFor(const ISceneNode* node, std::uint32_t timeMs) const {
+        upcoming_.prefetch(this, node);
         return steady_ && node == owner_ ? static_cast<std::int32_t>(timeMs - timeMs_) : -1;
     }
     void setTime(std::uint32_t timeMs) { timeMs_ = timeMs; }
     [[nodiscard]] std::uint32_t time() const { return timeMs_; }
     /// Lets frames take the animator's short cut, until a setter or the next full step.
-    void setSteady(bool steady) { steady_ = steady && !detached_; }
+    void setSteady(bool steady) { steady_ = steady && !detached_ && !teleported_; }
     [[nodiscard]] bool isDetached() const { return detached_; }
     [[nodiscard]] bool hasStarted() const { return started_; }
     /// Whether its state came from a file or a clone, and it has yet to read its node.
@@ -82,9 +94,17 @@ protected:
     /// For comparing only: outside a step it may dangle.
     [[nodiscard]] const ISceneNode* owner() const { return owner_; }
 
+    /// The place in the world that someone else has moved the node to, if any. `shown` is where its state has it.
+    std::optional<Vec3> takeMove(Placement& placement, const ISceneNode& node, const ParentSpace& parent,
+                                 const Vec3& shown);
+    /// Whether this is a new animator's first frame, or before it: until then a parent may still move the node.
+    [[nodiscard]] bool isNew() const { return !started_ && !restored_; }
+
     /// After a callback: whether to go on with the step.
     [[nodiscard]] bool isStillOn(const ISceneNode& node) { return !detached_ && hasAnimator(node, &animator()); }
-    [[nodiscard]] static bool isFacingOverridden(const ISceneNode& node);
+    [[nodiscard]] static bool isFacingOverridden(const ISceneNode& node) {
+        return node.getAnimators().size() > 1 && hasOverrider(node);
+    }
     void reportOnce(Fault fault, const ISceneNode& node, const std::string& message);
     /// Whether the world is set but gone, which it says once.
     bool hasLost(const Reference& world, const ISceneNode& node);
@@ -105,6 +125,8 @@ protected:
     bool edit(Describe fields, std::string_view name, std::string_view value, std::string* error) const;
 
 private:
+    static bool hasOverrider(const ISceneNode& node);
+    static void linkUpcoming(const ISceneNode& parent);
     bool bind(ISceneNode& node, std::uint32_t timeMs);
     bool yieldsToLaterMover(const ISceneNode& node);
     void advance(ISceneNode& node, const Pulse& pulse);
@@ -112,20 +134,23 @@ private:
 
     ISceneNode* owner_ = nullptr;
     std::uint32_t timeMs_ = 0;
+    Lookahead upcoming_;
     bool steady_ = false;
     std::uint8_t reported_ = 0; ///< A bit for each Fault.
     bool started_ : 1;
     bool bound_ : 1;
+    bool linked_ : 1; ///< upcoming_ has been set.
     bool detached_ : 1;
     bool preparing_ : 1;
     bool restored_ : 1;
+    bool teleported_ : 1;
     bool hasRiders_ : 1; ///< Look-ats before it in the node's list wait for it to run them.
     bool ownerIdle_ : 1; ///< Another node has called since its own did.
 
 protected:
     AnimatorCore()
-        : started_(false), bound_(false), detached_(false), preparing_(false), restored_(false), hasRiders_(false),
-          ownerIdle_(false) {}
+        : started_(false), bound_(false), linked_(false), detached_(false), preparing_(false), restored_(false),
+          teleported_(false), hasRiders_(false), ownerIdle_(false) {}
 };
 
 /// Calls a user's callback, which may replace itself or destroy its holder. Copying it allocates nothing.

@@ -10,10 +10,20 @@ namespace {
 constexpr std::array<Clip Clips::*, 4> clipMembers{&Clips::idle, &Clips::walk, &Clips::run, &Clips::jump};
 constexpr std::array<const char*, 4> clipNames{"IdleClip", "WalkClip", "RunClip", "JumpClip"};
 
+/// As the engine leaves a node whose mesh has been set.
+bool playsEverything(IAnimatedMeshSceneNode& node) {
+    return node.getStartFrame() == 0 &&
+           static_cast<irr::u32>(node.getEndFrame()) + 1 == node.getMesh()->getFrameCount();
+}
+
+std::uint8_t slotsFor(bool forCharacter) {
+    return forCharacter ? 4 : 2;
+}
+
 } // namespace
 
 void addFields(Fields& fields, Clips& clips, bool forCharacter) {
-    for (std::size_t i = 0; i < (forCharacter ? 4 : 2); ++i) {
+    for (std::size_t i = 0; i < slotsFor(forCharacter); ++i) {
         fields.push_back({clipNames[i], &(clips.*clipMembers[i])});
     }
     fields.push_back({"FadeTime", &clips.fadeTime, Unit::Seconds, {0, 60}});
@@ -21,7 +31,7 @@ void addFields(Fields& fields, Clips& clips, bool forCharacter) {
 
 Clips ClipPlayer::clips() const {
     Clips result;
-    for (std::size_t i = 0; state_ && i < clipMembers.size(); ++i) {
+    for (std::size_t i = 0; state_ && i < state_->slotCount; ++i) {
         const Slot& slot = state_->slots[i];
         Clip& clip = result.*clipMembers[i] = Clip(slot.firstFrame, slot.lastFrame, slot.speed);
         clip.name = slot.name ? *slot.name : "";
@@ -31,16 +41,18 @@ Clips ClipPlayer::clips() const {
     return result;
 }
 
-void ClipPlayer::setClips(const Clips& clips) {
+void ClipPlayer::setClips(const Clips& clips, bool forCharacter) {
     if (!state_) {
         if (clips.fadeTime == Clips().fadeTime && std::none_of(clipMembers.begin(), clipMembers.end(),
                                                                [&](auto member) { return (clips.*member).isSet(); })) {
             return;
         }
         state_ = std::make_unique<State>();
+        state_->slotCount = slotsFor(forCharacter);
+        state_->slots = std::make_unique<Slot[]>(state_->slotCount); // NOLINT(modernize-avoid-c-arrays)
     }
     state_->fadeTime = clips.fadeTime;
-    for (std::size_t i = 0; i < clipMembers.size(); ++i) {
+    for (std::size_t i = 0; i < state_->slotCount; ++i) {
         const Clip& clip = clips.*clipMembers[i];
         Slot& slot = state_->slots[i];
         if (state_->wanted == i && (clip.name != (slot.name ? *slot.name : "") || clip.firstFrame != slot.firstFrame ||
@@ -105,11 +117,16 @@ std::optional<std::string> ClipPlayer::play(ISceneNode& node, Activity activity,
     if (index == static_cast<std::uint8_t>(Activity::Run) && !state.slots[index].isSet()) {
         index = static_cast<std::uint8_t>(Activity::Walk);
     }
+    IAnimatedMeshSceneNode* animated = asAnimated(node);
+    if (animated && state.playing == index && playsEverything(*animated) &&
+        (state.slots[index].name || state.slots[index].firstFrame > 0 ||
+         state.slots[index].lastFrame < animated->getEndFrame())) {
+        state.resuming = true;
+    }
     std::optional<std::string> missing;
     if (state.slots[index].isSet() && (index != state.wanted || state.resuming)) {
         missing = start(node, index);
     }
-    IAnimatedMeshSceneNode* animated = asAnimated(node);
     if (!animated) {
         state.playing = none;
     } else if (state.playing != none) {
@@ -129,7 +146,7 @@ void ClipPlayer::exchange(Archive& archive) {
     std::uint8_t wanted = state_ ? state_->wanted : none;
     float frame = state_ ? state_->frame : 0;
     archive(wanted, frame);
-    if (archive.isReading() && state_ && wanted < none) {
+    if (archive.isReading() && state_ && wanted < state_->slotCount) {
         state_->wanted = wanted;
         state_->frame = frame;
         state_->resuming = true;

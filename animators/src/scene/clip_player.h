@@ -17,7 +17,7 @@ public:
     enum class Activity : std::uint8_t { Idle, Walk, Run, Jump };
 
     [[nodiscard]] Clips clips() const;
-    void setClips(const Clips& clips);
+    void setClips(const Clips& clips, bool forCharacter);
     [[nodiscard]] bool hasClips() const { return state_ != nullptr; }
     void prepareClone(ISceneNode& clone) const {
         if (state_) {
@@ -43,11 +43,12 @@ private:
     };
     /// Most nodes have no clips, and do not pay for this.
     struct State {
-        std::array<Slot, 4> slots;
+        std::unique_ptr<Slot[]> slots; // NOLINT(modernize-avoid-c-arrays): a vector is three times the size
         JointControl joints;
         float fadeTime = 0;
         float meshRate = 0; ///< Frames/s of the current clip when it has none of its own.
         float frame = 0;
+        std::uint8_t slotCount = 0;
         std::uint8_t wanted = none;
         std::uint8_t playing = none; ///< Differs if the wanted one is missing.
         bool resuming = false;       ///< From a file or a clone: the clip starts at `frame`.

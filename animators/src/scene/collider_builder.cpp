@@ -9,6 +9,20 @@ irranim::Capsule::Capsule(float unitsPerMetre) {
     detail::scale(detail::fieldsOf(*this), unitsPerMetre);
 }
 
+irranim::Capsule irranim::Capsule::around(const irr::scene::ISceneNode& node) {
+    using namespace detail;
+    // Stood upright but not yawed, so that the width does not depend on the way it faces.
+    const Transform axes = worldTransform(node).linear();
+    const Transform upright = transposed(rotationOf(Angles{ModelAxis().headingOf(axes).yaw, 0})) * axes;
+    const Box box = upright.box({widen(node.getBoundingBox().MinEdge), widen(node.getBoundingBox().MaxEdge)});
+    const Vec3f size = narrow(box.high - box.low);
+    Capsule capsule;
+    capsule.radius = 0.5F * std::min({size.X, size.Y, size.Z});
+    capsule.height = size.Y;
+    capsule.footOffset = static_cast<float>(-box.low.Y);
+    return capsule;
+}
+
 namespace irranim::detail {
 
 using Complaint = ColliderBuilder::Complaint;

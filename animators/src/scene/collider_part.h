@@ -69,7 +69,7 @@ struct ColliderPart : Solid {
     bool removed = false;
     bool loose = false;  ///< It has moved, so the tree of fixed parts no longer knows where it is.
     bool moving = false; ///< In this frame.
-    bool fresh = true;   ///< Not looked at yet, so a change of pose is no motion.
+    bool fresh = true;   ///< The next change of pose is a jump, not motion.
     Reference node;
     /// Built with the node's first rotation and scale applied, so that most searches need no matrix.
     std::shared_ptr<const TriangleMesh> mesh;

@@ -18,11 +18,11 @@ auto rangeOf(const ColliderSet::Parts& parts, ColliderId id) {
     return std::pair(first, std::partition_point(first, parts.end(), [&](const auto& part) { return part->id == id; }));
 }
 
-/// Whether the node is moved by something that must first see how the other colliders move.
-bool isPushedAround(const ISceneNode* node) {
+/// Whether one of our animators on the node or above it passes the test.
+template <class Test> bool isMovedBy(const ISceneNode* node, const Test& test) {
     for (; node; node = node->getParent()) {
         for (ISceneNodeAnimator* animator : node->getAnimators()) {
-            if (const AnimatorCore* core = AnimatorCore::of(animator); core && core->kind().collides) {
+            if (const AnimatorCore* core = AnimatorCore::of(animator); core && test(*core)) {
                 return true;
             }
         }
@@ -171,17 +171,16 @@ void ColliderSet::look(const Pulse& pulse) {
     late_.clear();
     for (std::size_t i = 0; i < followers_.size(); ++i) { // NOLINT(modernize-loop-convert)
         ColliderPart& part = *followers_[i];
-        if (isPushedAround(part.node.livingNode())) {
+        // What colliders push around must first see how the others have moved.
+        if (isMovedBy(part.node.livingNode(), [](const AnimatorCore& core) { return core.kind().collides; })) {
             late_.push_back(&part);
         } else {
             part.node.catchUp(pulse);
             poll(part, timePassed);
         }
     }
-    for (const ColliderPart* part : late_) {
-        part->node.catchUp(pulse);
-    }
     for (ColliderPart* part : late_) {
+        part->node.catchUp(pulse);
         poll(*part, timePassed);
     }
     calm_ = calm_ ||
@@ -210,7 +209,7 @@ void ColliderSet::poll(ColliderPart& part, bool timePassed) {
     }
 
     const Transform pose = part.poseOf(*node);
-    if (wasPresent && pose == part.pose.toWorld && (!wasMoving || !timePassed)) {
+    if (wasPresent && pose == part.pose.toWorld && (!wasMoving || (!timePassed && !fresh))) {
         return;
     }
     Box place = part.swept;
@@ -219,7 +218,8 @@ void ColliderSet::poll(ColliderPart& part, bool timePassed) {
     if (!wasPresent && !part.present) {
         return;
     }
-    if (fresh || !wasPresent || !part.present) {
+    if (fresh || !wasPresent || !part.present ||
+        isMovedBy(node, [](const AnimatorCore& core) { return core.wasTeleported(); })) {
         part.before = part.after = pose;
         part.moving = false;
     } else if (timePassed) {
@@ -325,7 +325,8 @@ std::optional<Hit> ColliderSet::cast(const Vec3& from, const Vec3& to, double ra
                     take(part, hit->fraction, hit->normal, from + delta * hit->fraction);
                 }
             } else if (const auto touch = firstTouch([&](const Vec3& at) { return shape.separation(at); },
-                                                     {from, delta, {}}, radius, fraction, 1e-7 * radius)) {
+                                                     shape.atLeast(from, 1.001 * radius), {from, delta, {}}, radius,
+                                                     fraction, 1e-7 * radius)) {
                 take(part, touch->time, touch->separation.normal, touch->separation.point);
             }
         });

@@ -48,11 +48,6 @@ void Placement::expect(const ISceneNode& node, const ParentSpace& parent, const 
     position_ = maxAbs(local - widen(node.getPosition())) <= rounding ? node.getPosition() : Vec3f(unset);
 }
 
-void Placement::expect(const ISceneNode& node, const ParentSpace& parent, const Transform& rotation) {
-    const Transform axes = axesOf(node, parent);
-    rotation_ = maxAbs(axes.z - rotation.z) + maxAbs(axes.y - rotation.y) < 1e-4 ? node.getRotation() : Vec3f(unset);
-}
-
 void Placement::setPosition(ISceneNode& node, const ParentSpace& parent, const Vec3& position) {
     const Vec3f local = narrow(parent.isWorld() ? position : parent.toLocal().point(position));
     if (isFinite(widen(local))) {

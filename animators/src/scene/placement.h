@@ -31,10 +31,10 @@ public:
     std::optional<Transform> takeTurn(const ISceneNode& node, const ParentSpace& parent);
     /// After a load or a clone: counts the node as untouched if it is here, to within the engine's rounding.
     void expect(const ISceneNode& node, const ParentSpace& parent, const Vec3& position);
-    void expect(const ISceneNode& node, const ParentSpace& parent, const Transform& rotation);
 
     /// The next takeMove() counts the node as moved.
     void forgetPosition() { position_ = Vec3f(unset); }
+    void forgetRotation() { rotation_ = Vec3f(unset); }
 
     void setLocalPosition(ISceneNode& node, const Vec3f& position) {
         position_ = position;

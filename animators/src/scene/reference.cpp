@@ -149,8 +149,22 @@ void Reference::catchUp(const Pulse& pulse) const {
     link_->timeMs = pulse.timeMs;
     link_->caughtUp = true;
     link_->inScene = isInScene(*link_->node);
-    if (link_->inScene) {
-        detail::catchUp(*link_->node, pulse);
+    link_->plainRoot = nullptr;
+    if (!link_->inScene) {
+        return;
+    }
+    Reference held; // A callback may point this one elsewhere.
+    held.share(link_);
+    Link& link = *link_;
+    detail::catchUp(*link.node, pulse);
+    if (const ISceneNode* top = link.node) {
+        link.position = worldPosition(*top);
+        while (top->getParent() && top->getParent()->getParent()) {
+            top = top->getParent();
+        }
+        link.plainRoot = isInWorldSpace(*top) && maxAbs(link.position) < 1e30 && isFinite(link.position)
+                             ? top->getParent()
+                             : nullptr;
     }
 }
 

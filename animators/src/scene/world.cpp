@@ -127,6 +127,10 @@ bool World::setSurface(ColliderId id, const Surface& surface) {
            change("setSurface", id, [&](ColliderPart& part) { part.surface = surface; });
 }
 
+bool World::snapCollider(ColliderId id) {
+    return change("snapCollider", id, [](ColliderPart& part) { part.fresh = true; });
+}
+
 bool World::isColliderEnabled(ColliderId id) const {
     const ColliderPart* part = colliders_.firstOf(id);
     return part && part->enabled;

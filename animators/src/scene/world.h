@@ -30,6 +30,7 @@ public:
     bool removeCollider(ColliderId id) override;
     bool setColliderEnabled(ColliderId id, bool enabled) override;
     bool setSurface(ColliderId id, const Surface& surface) override;
+    bool snapCollider(ColliderId id) override;
     [[nodiscard]] bool isColliderEnabled(ColliderId id) const override;
     [[nodiscard]] std::optional<Surface> getSurface(ColliderId id) const override;
     [[nodiscard]] std::optional<ColliderId> findCollider(const ISceneNode* node) const override;
