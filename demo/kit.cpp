@@ -26,9 +26,9 @@ void Kit::addSkyAndSun() const {
     sun->setRotation(vector3df(0.45F, -0.75F, 0.48F).getHorizontalAngle());
 }
 
-ISceneNode* Kit::addGround(float height, float unitsPerMetre) const {
+void Kit::addGround(float height, float unitsPerMetre) const {
     addSkyAndSun();
-    return addProp("ground", {0, height, 0}, unitsPerMetre);
+    addProp("ground", {0, height, 0}, unitsPerMetre);
 }
 
 ISceneNode* Kit::addProp(const std::string& name, const vector3df& position, float scale, ISceneNode* parent) const {

@@ -35,7 +35,7 @@ public:
     void loadTextures() const;
     void addSkyAndSun() const;
     /// With the sky: a plaza of 20 metres' radius, in grass.
-    ISceneNode* addGround(float height = 0, float unitsPerMetre = 1) const;
+    void addGround(float height = 0, float unitsPerMetre = 1) const;
     /// A mesh of media/ by its name, which the node gets too.
     ISceneNode* addProp(const std::string& name, const vector3df& position = {}, float scale = 1,
                         ISceneNode* parent = nullptr) const;

@@ -13,7 +13,7 @@ public:
     /// Lets this much scene time pass and animates the scene. Returns the seconds that the animation took.
     double advance(double seconds);
 
-    bool save(const std::filesystem::path& file) const;
+    [[nodiscard]] bool save(const std::filesystem::path& file) const;
     /// False, with nothing changed, if this scene has not been saved to that file.
     bool reload(const std::filesystem::path& file);
 

@@ -32,7 +32,7 @@ int waysOut(irranim::CollisionWorld& world, const vector3df& feet, float metre) 
 
 float guessScale(const irr::core::aabbox3df& bounds) {
     const float width = std::max(bounds.getExtent().X, bounds.getExtent().Z);
-    return width >= 6 && width <= 150 ? 1 : width / (width < 6 ? 20 : 80);
+    return width >= 6 && width <= 150 ? 1 : width / (width < 6 ? 20.0F : 80.0F);
 }
 
 std::optional<vector3df> findStandingPlace(irranim::CollisionWorld& world, float unitsPerMetre) {

@@ -43,7 +43,8 @@ void buildCompare(const Kit& kit) {
     }
     kit.addProp("drone")->setName("built-in spline");
     add(kit.node("built-in spline"),
-        kit.scene.createFollowSplineAnimator(kit.device.getTimer()->getTime(), points, 1, 0.5F, true, true));
+        kit.scene.createFollowSplineAnimator(static_cast<irr::s32>(kit.device.getTimer()->getTime()), points, 1, 0.5F,
+                                             true, true));
     curve.corners = irranim::Corners::Smooth;
     curve.repeat = irranim::Repeat::PingPong;
     curve.speed = (unevenPoints.back() - unevenPoints.front()) / lapSeconds;
@@ -59,7 +60,7 @@ void buildCompare(const Kit& kit) {
 /// The extremes of a node's height and speed.
 struct Gauge {
     void read(const ISceneNode& node, float seconds) {
-        const vector3df place = node.getPosition();
+        const vector3df& place = node.getPosition();
         highest = std::max(highest, place.Y);
         if (seconds > 0 && ++readings > 2) {
             speed = (place - last).getLength() / seconds;

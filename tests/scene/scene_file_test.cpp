@@ -190,7 +190,7 @@ TEST_F(SceneFile, EachMistakeGetsOneMessageAndTheRestLoads) {
         {attribute("StopToTurn", "maybe", "bool"), "true or false"},
         {attribute("WalkClip", "9 to 3"), "WalkClip"},
         {attribute("Sped", "3"), "unknown attribute \"Sped\""},
-        {"<stringwarray name=\"Points\" count=\"2000000000\"/>", "unknown attribute \"Points\""},
+        {R"(<stringwarray name="Points" count="2000000000"/>)", "unknown attribute \"Points\""},
         {attribute("Chase", "nobody"), "Chase is \"nobody\", an unresolved reference"},
         {attribute("Chase", "twin"), "several nodes"},
         {attribute("Version", "2"), "Version is \"2\""},

@@ -61,6 +61,7 @@ TEST_F(World, CastsAgreeWithBruteForceOnRandomScenesOfAnySize) {
         triangles.emplace_back(vector3df(size), vector3df(size), vector3df(size));
         ASSERT_TRUE(random->addTriangles(triangles));
         std::vector<ISceneNode*> nodes;
+        nodes.reserve(8);
         for (int i = 0; i < 8; ++i) {
             nodes.push_back(i % 2 == 0 ? scene->addCubeSceneNode(0.3F * size, i > 0 && i % 4 == 0 ? nodes[0] : nullptr)
                                        : scene->addSphereSceneNode(0.2F * size, 5));

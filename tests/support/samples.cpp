@@ -45,7 +45,7 @@ std::vector<irr::core::triangle3df> worldTriangles(irr::scene::ISceneNode& node)
     return triangles;
 }
 
-irr::scene::IMeshSceneNode* addEnclosure(irr::scene::ISceneManager& scene, irr::core::aabbox3df box) {
+irr::scene::IMeshSceneNode* addEnclosure(irr::scene::ISceneManager& scene, const irr::core::aabbox3df& box) {
     irr::scene::IMeshSceneNode* cube =
         scene.addCubeSceneNode(1, nullptr, -1, box.getCenter(), {}, box.getExtent() * 1.02F);
     cube->setVisible(false);

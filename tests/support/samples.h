@@ -18,6 +18,6 @@ irr::scene::ITerrainSceneNode* addSampleTerrain(irr::scene::ISceneManager& scene
 /// In world space, read through the engine's own selectors.
 std::vector<irr::core::triangle3df> worldTriangles(irr::scene::ISceneNode& node);
 /// A hidden cube node just outside a box, to close a level in.
-irr::scene::IMeshSceneNode* addEnclosure(irr::scene::ISceneManager& scene, irr::core::aabbox3df box);
+irr::scene::IMeshSceneNode* addEnclosure(irr::scene::ISceneManager& scene, const irr::core::aabbox3df& box);
 
 } // namespace irranim::test

@@ -112,12 +112,8 @@ ISceneNode* Stage::addNode(const vector3df& position, ISceneNode* parent) const 
     return node;
 }
 
-ISceneNode* Stage::addBox(const vector3df& low, const vector3df& high) const {
-    return scene->addCubeSceneNode(1, nullptr, -1, (low + high) * 0.5F, {}, high - low);
-}
-
 ISceneNode* Stage::addSolid(const vector3df& low, const vector3df& high) {
-    ISceneNode* box = addBox(low, high);
+    ISceneNode* box = scene->addCubeSceneNode(1, nullptr, -1, (low + high) * 0.5F, {}, high - low);
     world()->addNode(box);
     return box;
 }

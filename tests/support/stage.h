@@ -48,7 +48,6 @@ public:
     [[nodiscard]] double seconds() const { return (now_ - start_) / 1000.0; }
 
     ISceneNode* addNode(const vector3df& position = {}, ISceneNode* parent = nullptr) const;
-    ISceneNode* addBox(const vector3df& low, const vector3df& high) const;
     /// Adds a box to the world.
     ISceneNode* addSolid(const vector3df& low, const vector3df& high);
     /// Made on first use.
@@ -94,9 +93,11 @@ class AtEveryPace : public ::testing::TestWithParam<Pace>, public Stage {
 protected:
     AtEveryPace() : Stage(GetParam()) {}
 };
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type's name
 #define IRRANIM_PACED_SUITE(name)                                                                                      \
     using name = AtEveryPace;                                                                                          \
     INSTANTIATE_TEST_SUITE_P(Paces, name, ::testing::ValuesIn(casePaces))
+// NOLINTEND(bugprone-macro-parentheses)
 
 class OnStage : public ::testing::Test, public Stage {};
 

@@ -13,12 +13,13 @@ public:
     static Self* make(const Settings& settings) { return isValid(settings) ? makeUnchecked(settings) : nullptr; }
 
     static Self* attachTo(ISceneNode* node, const Settings& settings) {
-        const Grabbed<Self> animator(canAttach(Self::info, node) ? make(settings) : nullptr);
+        Self* animator = canAttach(Self::info, node) ? make(settings) : nullptr;
         if (animator) {
-            node->addAnimator(animator.get());
+            node->addAnimator(animator);
             animator->adopt(*node);
+            animator->drop();
         }
-        return animator.get();
+        return animator;
     }
 
     bool setSettings(const Settings& settings) final {

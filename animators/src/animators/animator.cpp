@@ -16,14 +16,10 @@ std::vector<Animator*> findAll(irr::scene::ISceneNode* node) {
 }
 
 Animator* find(irr::scene::ISceneNode* node, irr::scene::ESCENE_NODE_ANIMATOR_TYPE type) {
-    if (node) {
-        for (irr::scene::ISceneNodeAnimator* animator : node->getAnimators()) {
-            if (animator->getType() == type && detail::AnimatorCore::of(animator)) {
-                return static_cast<Animator*>(animator);
-            }
-        }
-    }
-    return nullptr;
+    const auto matches = [&](irr::scene::ISceneNodeAnimator* animator) {
+        return animator->getType() == type && detail::AnimatorCore::of(animator);
+    };
+    return node ? static_cast<Animator*>(detail::findAnimator(*node, matches)) : nullptr;
 }
 
 std::vector<irr::scene::ISceneNode*> findNodes(irr::scene::ISceneManager* scene,

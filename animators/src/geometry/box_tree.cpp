@@ -82,7 +82,7 @@ private:
     static Float4 middle(const Item& item) { return item.box().low + item.box().high; }
 
     /// Leaves one side in `range` and returns the other.
-    Range split(Range& range, bool even) const {
+    static Range split(Range& range, bool even) {
         FloatBox centres;
         std::for_each(range.begin, range.end, [&](const Item& item) { centres.add({middle(item), middle(item)}); });
         const Float4 spread = centres.high - centres.low;

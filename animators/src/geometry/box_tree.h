@@ -92,13 +92,13 @@ private:
     /// A probe's crossing of boxes along one axis.
     struct Slab {
         Slab(std::size_t axis, const Float4& origin, const Float4& delta, const Float4& radius) {
-            const bool backwards = std::signbit(delta[0]);
-            const Float4 lead = radius * std::copysign(1.0F, delta[0]);
-            nearSide = axis + (backwards ? 3 : 0);
-            farSide = axis + (backwards ? 0 : 3);
+            const auto backwards = static_cast<std::size_t>(std::signbit(delta[0]));
+            const Float4 lead = copySign(radius, delta);
+            nearSide = axis + 3 * backwards;
+            farSide = axis + 3 - 3 * backwards;
             nearOrigin = origin + lead;
             farOrigin = origin - lead;
-            rate = 1 / std::copysign(std::max(std::abs(delta[0]), 1e-25F), delta[0]);
+            rate = 1.0F / copySign(most(copySign(delta, 1.0F), 1e-25F), delta);
         }
         [[nodiscard]] Float4 enters(const Boxes& boxes) const { return (boxes[nearSide] - nearOrigin) * rate; }
         [[nodiscard]] Float4 leaves(const Boxes& boxes) const { return (boxes[farSide] - farOrigin) * rate; }

@@ -39,7 +39,7 @@ private:
         } else if (!reading_) {
             numbers_.push_back(static_cast<double>(value));
         } else {
-            const double number = next_ < numbers_.size() ? numbers_[next_++] : infinity;
+            const double number = next_ < numbers_.size() ? numbers_[next_++] : 2 * maxNumber;
             require(std::abs(number) <= maxNumber && number >= static_cast<double>(std::numeric_limits<T>::lowest()) &&
                     number <= static_cast<double>(std::numeric_limits<T>::max()));
             value = static_cast<T>(valid_ ? number : 0);

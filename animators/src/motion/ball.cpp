@@ -37,7 +37,7 @@ double steadyFor(const Vec3& now, const Vec3& next, double step, double negligib
     const Vec3 direction = now / size;
     const Vec3 rate = (next - now) / step;
     const double closing = length(across(rate, direction)) / frictionTurn - dot(rate, direction);
-    return closing > 0 ? std::max(size / closing, step) : infinity;
+    return std::max(timeToClose(size, -closing, 0), step);
 }
 
 /// The part of a motion that changes the normal of a contact on an edge or a corner.
@@ -252,7 +252,7 @@ std::optional<Collision> Ball::startArc(Step& step) {
             step.nearMovement = false;
             return std::nullopt;
         }
-        const auto impact = wedged ? std::nullopt : report(collision);
+        auto impact = wedged ? std::nullopt : report(collision);
         path_.velocity = stopped ? stopped->linear : Vec3();
         spin_ = stopped ? stopped->spin / settings.radius : Vec3();
         if (impact) {

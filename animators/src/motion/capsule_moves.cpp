@@ -83,7 +83,7 @@ std::optional<Support> CapsuleMoves::fall(const Vec3& move, bool falling) {
         const Vec3& normal = blocker->separation.normal;
         if (falling && isWalkable(normal)) {
             const double height = blocker->separation.point.Y;
-            const auto support = walk(level(move) * left, {normal, height, true});
+            auto support = walk(level(move) * left, {normal, height, true});
             landing = blocker;
             return support;
         }
@@ -107,7 +107,7 @@ std::optional<Support> CapsuleMoves::walk(const Vec3& move, const Support& from)
     const double steepest = std::sqrt(1 - square(leastGroundY_)) / leastGroundY_;
     const double drop = std::max<double>(body_.stepHeight, length(move) * steepest) + 4 * space_.slack;
     const Vec3 top = feet;
-    const auto support = settle(drop + std::max(feet.Y - startY, 0.0), move);
+    auto support = settle(drop + std::max(feet.Y - startY, 0.0), move);
     // Contacts on slopes lie above the feet, so on faces it is the feet that tell how far it has dropped.
     if (support && (support->height >= from.height - drop || (from.onFace && feet.Y >= startY - drop))) {
         return support;
@@ -200,7 +200,7 @@ std::optional<Support> CapsuleMoves::settle(double depth, const Vec3& heading) {
         if (isWalkable(contact.normal)) {
             return Support{contact.normal, contact.point.Y, contact.feature == Feature::Face};
         }
-        if (const auto lip = lipOf(*blocker, heading)) {
+        if (auto lip = lipOf(*blocker, heading)) {
             return lip;
         }
         // Steep faces hold it up where their crease is no steeper than ground.

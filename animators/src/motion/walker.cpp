@@ -278,7 +278,8 @@ Walker::Event Walker::chase(Step& step) {
     if (phase_ != Phase::Chasing && phase_ != Phase::InRange && phase_ != Phase::Blocked) {
         phase_ = Phase::Chasing;
     }
-    const double tick = same(quarry.before, quarry.after) ? infinity : std::max(1e-3, step.seconds / 4096);
+    const bool standsStill = same(quarry.before, quarry.after);
+    const double tick = standsStill ? step.seconds : std::max(1e-3, step.seconds / 4096);
     while (step.secondsLeft > timePrecision && step.workLeft > 0) {
         if (phase_ == Phase::Blocked && !waitOut(step)) {
             break;
@@ -309,7 +310,7 @@ Walker::Event Walker::chase(Step& step) {
             travelled_ = step.world ? std::min(wanted, untilLook_) : wanted;
             untilLook_ -= travelled_;
             const bool closes = gap - travelled_ <= 1e-9 * distance;
-            if (travelled_ < wanted || (closes && tick == infinity)) {
+            if (travelled_ < wanted || (closes && standsStill)) {
                 seconds = travelled_ / gait.speed;
             }
             speed_ = seconds > 0 ? travelled_ / seconds : 0;
@@ -393,7 +394,7 @@ Walker::Event Walker::advance(Step& step) {
     return Event::None;
 }
 
-void Walker::skip(double distance, Step step) {
+void Walker::skip(double distance, const Step& step) {
     GaitSettings gait = step.gait;
     gait.stopToTurn = gait.stopAtObstacles = false;
     gait.turnRate = 0;

@@ -49,7 +49,7 @@ public:
     /// Uses up the step's time or its work, but returns early with each event.
     Event advance(Step& step);
     /// Jumps this far along the route, without waits or events.
-    void skip(double distance, Step step);
+    void skip(double distance, const Step& step);
 
     /// Keeps up with a floor that may have moved during the step, before it walks on.
     void followFloor(const Step& step, const Surroundings& surroundings);

@@ -252,18 +252,15 @@ std::optional<Vec3> AnimatorCore::takeMove(Placement& placement, const ISceneNod
     } else if (!started_) {
         placement.forgetPosition();
     }
-    const auto place = placement.takeMove(node, parent);
+    auto place = placement.takeMove(node, parent);
     teleported_ = teleported_ || (place && started_);
     return place;
 }
 
 bool AnimatorCore::hasOverrider(const ISceneNode& node) {
-    for (ISceneNodeAnimator* animator : node.getAnimators()) { // NOLINT(readability-use-anyofallof): no std iterators
-        if (const AnimatorCore* core = of(animator); core && core->overridesFacing()) {
-            return true;
-        }
-    }
-    return false;
+    return findAnimator(node, [](ISceneNodeAnimator* animator) {
+               return of(animator) && of(animator)->overridesFacing();
+           }) != nullptr;
 }
 
 ISceneNode* AnimatorCore::locateOwner(const ISceneNode* hint) {

@@ -54,7 +54,7 @@ private:
         bool resuming = false;       ///< From a file or a clone: the clip starts at `frame`.
     };
 
-    std::optional<std::string> start(ISceneNode& node, std::uint8_t slot);
+    std::optional<std::string> start(ISceneNode& node, std::uint8_t index);
 
     std::unique_ptr<State> state_;
 };

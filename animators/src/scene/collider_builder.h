@@ -13,7 +13,7 @@ class ColliderBuilder {
 public:
     using Complaint = std::optional<std::string>;
 
-    static Complaint tooMany(std::size_t triangles);
+    static Complaint tooMany(std::size_t count);
     Complaint addPlane(const irr::core::plane3df& plane);
     Complaint addQuad(const std::array<Vec3f, 4>& corners);
     /// In the node's space, or the world's without one.

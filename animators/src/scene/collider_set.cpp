@@ -71,6 +71,10 @@ void ColliderSet::PartTree::search(const Vec3& from, const Vec3& to, double radi
         });
         return;
     }
+    if (parts_.size() == 1 && parts_[0]) { // Its own tree starts with as good a test.
+        visit(*parts_[0]);
+        return;
+    }
     const Box reach = Box::around(from, to, radius + floatNoise * (maxAbs(from) + maxAbs(to)));
     for (const ColliderPart* part : parts_) {
         if (part && part->swept.overlaps(reach)) {

@@ -2,8 +2,6 @@
 
 #include <irranim/input.h>
 
-#include <algorithm>
-
 namespace irranim {
 
 using namespace irr;
@@ -42,13 +40,11 @@ KeyMap KeyMap::classic() {
 bool KeyMap::bind(Action action, EKEY_CODE key) {
     const auto index = static_cast<std::size_t>(action);
     if (index < actionCount && key > 0 && key < KEY_KEY_CODES_COUNT) {
-        auto& slots = keys_[index];
-        const auto slot = std::find_if(slots.begin(), slots.end(), [&](std::uint8_t bound) {
-            return bound == 0 || bound == key;
-        }); // NOLINT(readability-qualified-auto)
-        if (slot != slots.end()) {
-            *slot = static_cast<std::uint8_t>(key);
-            return true;
+        for (std::uint8_t& slot : keys_[index]) {
+            if (slot == 0 || slot == key) {
+                slot = static_cast<std::uint8_t>(key);
+                return true;
+            }
         }
     }
     detail::report("KeyMap: cannot bind key " + std::to_string(key) + " to action " + std::to_string(index) +

@@ -20,13 +20,7 @@ bool isInScene(const ISceneNode& node) {
 }
 
 bool hasAnimator(const ISceneNode& node, const ISceneNodeAnimator* animator) {
-    for (const ISceneNodeAnimator* candidate :
-         node.getAnimators()) { // NOLINT(readability-use-anyofallof): no std iterators
-        if (candidate == animator) {
-            return true;
-        }
-    }
-    return false;
+    return findAnimator(node, [&](const ISceneNodeAnimator* candidate) { return candidate == animator; }) != nullptr;
 }
 
 ICameraSceneNode* asCamera(ISceneNode& node) {

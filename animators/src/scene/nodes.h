@@ -3,8 +3,6 @@
 #include "geometry/angles.h"
 #include "geometry/function_ref.h"
 
-#include <array>
-#include <cstdint>
 #include <cstring>
 
 namespace irranim::detail {
@@ -16,11 +14,7 @@ using irr::scene::ISceneNodeAnimator;
 
 /// Bit for bit, which is quicker than comparing floats.
 inline bool sameBits(const Vec3f& a, const Vec3f& b) {
-    std::array<std::uint32_t, 3> first;
-    std::array<std::uint32_t, 3> second;
-    std::memcpy(first.data(), &a, sizeof first);
-    std::memcpy(second.data(), &b, sizeof second);
-    return ((first[0] ^ second[0]) | (first[1] ^ second[1]) | (first[2] ^ second[2])) == 0;
+    return std::memcmp(static_cast<const void*>(&a), static_cast<const void*>(&b), sizeof a) == 0;
 }
 
 /// Whether the node's own space is the world's: its parent is a root that nobody has moved.
@@ -48,6 +42,15 @@ inline bool isUnder(const ISceneNode* node, const ISceneNode* ancestor) {
         }
     }
     return false;
+}
+/// The first of the node's animators that passes the test, or null. The engine's list has no standard iterators.
+template <class Test> ISceneNodeAnimator* findAnimator(const ISceneNode& node, const Test& test) {
+    for (ISceneNodeAnimator* animator : node.getAnimators()) {
+        if (test(animator)) {
+            return animator;
+        }
+    }
+    return nullptr;
 }
 bool hasAnimator(const ISceneNode& node, const ISceneNodeAnimator* animator);
 ICameraSceneNode* asCamera(ISceneNode& node);

@@ -198,12 +198,8 @@ private:
 };
 
 Anchor* Anchor::find(const ISceneNode& node) {
-    for (ISceneNodeAnimator* animator : node.getAnimators()) {
-        if (animator->getType() == typeId) {
-            return static_cast<Anchor*>(animator);
-        }
-    }
-    return nullptr;
+    return static_cast<Anchor*>(
+        findAnimator(node, [](const ISceneNodeAnimator* animator) { return animator->getType() == typeId; }));
 }
 
 Anchor* Anchor::add(ISceneNode& node) {
@@ -227,7 +223,7 @@ Link& Anchor::linkOf(ISceneNode& node) {
 Anchor::~Anchor() {
     // In the node's own destructor its count is 0.
     if (link_->users > 1 && link_->node->getReferenceCount() > 0) {
-        (new Keeper(*link_))->drop();
+        (new Keeper(*link_))->drop(); // NOLINT(bugprone-unhandled-exception-at-new)
     } else {
         cut(link_);
     }

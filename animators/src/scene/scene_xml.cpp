@@ -3,7 +3,6 @@
 #include "scene/text.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace irranim::detail {
 namespace {
@@ -155,7 +154,7 @@ Grabbed<irr::io::IReadFile> prepareSceneXml(irr::io::IFileSystem& files, irr::io
     }
     const std::size_t size = text.size() * sizeof(wchar_t);
     auto* bytes = new irr::c8[size]; // The file deletes it.
-    std::memcpy(bytes, text.data(), size);
+    std::copy_n(reinterpret_cast<const irr::c8*>(text.data()), size, bytes);
     return Grabbed<irr::io::IReadFile>(
         files.createMemoryReadFile(bytes, static_cast<irr::s32>(size), file.getFileName(), true));
 }

@@ -27,7 +27,9 @@ CollisionWorld* findCollisionWorld(irr::scene::ISceneManager* scene, const char*
 namespace irranim::detail {
 
 World* World::add(ISceneNode& parent, ISceneManager& scene) {
-    return Grabbed<World>(new World(&parent, &scene)).get();
+    auto* world = new World(&parent, &scene);
+    world->drop();
+    return world;
 }
 
 void World::catchUp(const Reference& reference, const Pulse& pulse) {

@@ -171,7 +171,9 @@ void World::deserializeAttributes(irr::io::IAttributes* in, irr::io::SAttributeR
     reader.takeVersion();
     int lastId = 0;
     int none = 0;
-    const auto describe = [](int& value) { return Fields{{"LastId", &value, Unit::None, {0, maxId}}}; };
+    const auto describe = [](int& value) {
+        return Fields{{"LastId", &value, Unit::None, {0, static_cast<float>(maxId)}}};
+    };
     reader.takeFields([&] { return describe(lastId); }, describe(none));
     SavedColliders saved;
     for (auto& attribute : reader.attributes()) {
