@@ -38,7 +38,7 @@ void buildTerrain(const Kit& kit) {
 
     ISceneNode* robot = kit.addRobot("robot", {0, 0, -40}, metre);
     irranim::WaypointSettings walk(metre);
-    walk.waypoints.emplace_back(70, 0, 60);
+    walk.waypoints.emplace_back(70, 0, 10);
     walk.speed = 50;
     walk.world = world;
     walk.forward = Kit::robotForward;

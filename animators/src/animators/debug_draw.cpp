@@ -13,6 +13,7 @@ DebugLineSink penFor(irr::scene::ISceneManager* scene) {
     irr::video::IVideoDriver* driver = scene->getVideoDriver();
     irr::video::SMaterial unlit;
     unlit.Lighting = false;
+    unlit.Thickness = 2;
     driver->setMaterial(unlit);
     driver->setTransform(irr::video::ETS_WORLD, irr::core::IdentityMatrix);
     // A little towards the eye, so that lines on a surface are not lost in it.

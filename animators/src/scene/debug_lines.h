@@ -9,9 +9,9 @@ namespace irranim::detail {
 /// Shapes made of lines, in one colour.
 class DebugLines {
 public:
-    static constexpr irr::u32 route = 0xFFFFC83C;
+    static constexpr irr::u32 route = 0xFFFF8C00;
     static constexpr irr::u32 aim = 0xFFFF5050;
-    static constexpr irr::u32 limit = 0xFFC896FF;
+    static constexpr irr::u32 limit = 0xFFA050FF;
     static constexpr irr::u32 body = 0xFF50FF78;
     static constexpr irr::u32 normal = 0xFFFFFFFF;
     static constexpr irr::u32 collider = 0xFF3CB4FF;
