@@ -37,14 +37,6 @@ void addGrid(CollisionWorld* world, int size, const std::function<float(float, f
     world->addTriangles(triangles);
 }
 
-void slide(ISceneNode* node, const vector3df& velocity) {
-    WaypointSettings settings;
-    settings.waypoints = {node->getPosition() + velocity * 100};
-    settings.speed = velocity.getLength();
-    settings.faceTravel = false;
-    attach(node, settings);
-}
-
 } // namespace
 
 IRRANIM_PACED_SUITE(Bounce);
@@ -241,7 +233,7 @@ TEST_P(Bounce, SettlesInABowlAndInACorner) {
 TEST_P(Bounce, APaddleHandsOnItsSpeed) {
     ISceneNode* node = addNode({5, 0, 0});
     ISceneNode* paddle = addSolid({-0.1F, -1, -1}, {0, 1, 1});
-    slide(paddle, {90, 0, 0});
+    convey(paddle, {90, 0, 0});
     auto settings = ball(world(), 1);
     settings.gravity = {};
     auto* bounce = attach(node, settings);
@@ -259,7 +251,7 @@ TEST_P(Bounce, RidesALiftAndFallsWhenItsFloorIsTakenAway) {
     auto* bounce = attach(node, ball(world(), 0, 0.5F));
     runTo(0.5);
     EXPECT_TRUE(bounce->isResting());
-    slide(lift, {0, 2, 0});
+    convey(lift, {0, 2, 0});
     frame();
     runTo(2.5, [&] { ASSERT_NEAR(node->getPosition().Y - lift->getPosition().Y, 1, 2e-3); });
     find<WaypointAnimator>(lift)->pause();
@@ -288,7 +280,7 @@ TEST_P(Bounce, ASwingingDoorNeverPassesThroughIt) {
 
 TEST_P(Bounce, AWallThatCrushesItDoesNotPushItThroughTheLevel) {
     floor()->addPlane({vector3df(-1, 0, 0), 3.0F});
-    slide(addSolid({-1, 0, -5}, {0, 5, 5}), {2, 0, 0});
+    convey(addSolid({-1, 0, -5}, {0, 5, 5}), {2, 0, 0});
     ISceneNode* node = addNode({1, 0.5F, 0});
     attach(node, ball(world(), 0.3F, 0.2F));
     runTo(3, [&] {

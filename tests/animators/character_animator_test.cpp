@@ -13,14 +13,6 @@ CharacterSettings person(CollisionWorld* world) {
     return settings;
 }
 
-void convey(ISceneNode* node, const vector3df& velocity) {
-    WaypointSettings settings;
-    settings.waypoints = {node->getPosition() + velocity * 100};
-    settings.speed = velocity.getLength();
-    settings.faceTravel = false;
-    attach(node, settings);
-}
-
 /// Going up along +X from x = 1.
 void addStairs(Stage& stage, int count, float rise, float tread) {
     for (int i = 0; i < count; ++i) {

@@ -12,14 +12,6 @@ FollowCameraSettings follow(ISceneNode* target) {
     return settings;
 }
 
-void walk(ISceneNode* node, const vector3df& to, float speed) {
-    WaypointSettings settings;
-    settings.waypoints = {to};
-    settings.speed = speed;
-    settings.turnRate = 0;
-    attach(node, settings);
-}
-
 } // namespace
 
 IRRANIM_PACED_SUITE(Follow);
@@ -47,7 +39,7 @@ TEST_P(Follow, TrailsBySpeedTimesLag) {
     ICameraSceneNode* camera = scene->addCameraSceneNode();
     auto settings = follow(addNode());
     settings.lag = 0.25F;
-    walk(settings.target, {1000, 0, 0}, 8);
+    send(settings.target, {1000, 0, 0}, 8);
     attach(camera, settings);
     runTo(5);
     EXPECT_TRUE(near(camera->getPosition(), {38, 0, -10}));
@@ -136,7 +128,7 @@ TEST(FollowAtAnyFrameRate, EndsInTheSamePlaceAfterPassingAPillar) {
             auto settings = follow(stage.addNode());
             settings.world = stage.world();
             attach(camera, settings);
-            walk(settings.target, {100, 0, 0}, 5);
+            send(settings.target, {100, 0, 0}, 5);
             std::vector<vector3df> values;
             for (const double time : {0.4, 0.8, 1.2, 1.6}) {
                 stage.runTo(time);

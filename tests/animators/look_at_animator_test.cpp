@@ -16,13 +16,6 @@ LookAtSettings lookAt(ISceneNode* target, float turnRate = 0) {
     return settings;
 }
 
-void fly(ISceneNode* node, const vector3df& to, float speed) {
-    WaypointSettings settings;
-    settings.waypoints = {to};
-    settings.speed = speed;
-    attach(node, settings);
-}
-
 } // namespace
 
 IRRANIM_PACED_SUITE(Look);
@@ -88,9 +81,9 @@ TEST_P(Look, NeverTrailsATargetOrItsOwnMoverWhateverTheOrder) {
     ISceneNode* target = addNode({0, 0, 10});
     ISceneNode* late = addNode();
     attach(early, lookAt(target));
-    fly(early, {-100, 0, 0}, 3);
-    fly(target, {100, 50, 10}, 20);
-    fly(late, {-100, 0, 0}, 3);
+    send(early, {-100, 0, 0}, 3);
+    send(target, {100, 50, 10}, 20);
+    send(late, {-100, 0, 0}, 3);
     attach(late, lookAt(target));
     runTo(1, [&] {
         for (ISceneNode* node : {early, late}) {
@@ -180,7 +173,7 @@ TEST(LookAtAnyFrameRate, ATargetThatOutrunsItIsPursuedAlike) {
         [](Stage& stage) {
             ISceneNode* node = stage.addNode();
             ISceneNode* target = stage.addNode({-20, 1, 2});
-            fly(target, {100, 9, 2}, 10);
+            send(target, {100, 9, 2}, 10);
             attach(node, lookAt(target, 60));
             std::vector<vector3df> values;
             for (const double time : {1.0, 2.4, 3.0, 6.0}) {

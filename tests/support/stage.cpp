@@ -192,6 +192,18 @@ void Stage::load(const std::string& bytes, ISceneNode* parent) const {
     return ::testing::AssertionFailure() << actual << " degrees is not " << expected;
 }
 
+void send(ISceneNode* node, const vector3df& to, float speed) {
+    WaypointSettings settings;
+    settings.waypoints.emplace_back(to);
+    settings.speed = speed;
+    attach(node, settings);
+}
+
+void convey(ISceneNode* node, const vector3df& velocity) {
+    send(node, node->getPosition() + velocity * 100, velocity.getLength());
+    find<WaypointAnimator>(node)->setSetting("FaceTravel", "false");
+}
+
 vector3df placeOf(ISceneNode* node) {
     updateFromRoot(node);
     return node->getAbsolutePosition();

@@ -105,6 +105,11 @@ class OnStage : public ::testing::Test, public Stage {};
 /// Modulo 360.
 ::testing::AssertionResult nearAngle(double actual, double expected, double tolerance = 1e-3);
 
+/// Walks a node straight to a place, facing its way.
+void send(ISceneNode* node, const vector3df& to, float speed);
+/// Moves a node steadily, without turning it.
+void convey(ISceneNode* node, const vector3df& velocity);
+
 /// By the engine's own matrices, not the library's.
 vector3df placeOf(ISceneNode* node);
 vector3df axisOf(ISceneNode* node, const vector3df& local = {0, 0, 1});
