@@ -76,8 +76,11 @@ def main():
         if ours:
             ranked = sorted(peers.items(), key=lambda item: item[1]["time"])
             others = ", ".join(f"{name} {duration(result['time'])}" for name, result in ranked)
-            ratio = f"{ranked[0][1]['time'] / ours['time']:.2g}" if ranked else ""
-            print(f"| {work} | {duration(ours['time'])} | {duration(ours['slowest']) if ours['slowest'] else ''} | {others} | {ratio} |", flush=True)
+            ratio = f"{ranked[0][1]['time'] / ours['time']:.2f}" if ranked else ""
+            time = duration(ours["time"])
+            if ours["time"] < 1e-9:  # The difference of two times, lost in their noise.
+                time, ratio = "below the noise", ""
+            print(f"| {work} | {time} | {duration(ours['slowest']) if ours['slowest'] else ''} | {others} | {ratio} |", flush=True)
             found += faults(work, ours, peers)
     if found:
         sys.exit("Wrong results:\n" + "\n".join(found))

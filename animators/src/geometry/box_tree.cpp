@@ -61,7 +61,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t binCount = 8;
+    static constexpr std::size_t binCount = 12;
     struct Bin {
         FloatBox box;
         float count = 0;
@@ -70,8 +70,9 @@ private:
             box.add(other.box);
             count += other.count;
         }
-        /// NaN for an empty one, so that a split with an empty side is never the best.
-        [[nodiscard]] float cost() const { return halfArea(box) * count; }
+        /// NaN for an empty one, so that a split with an empty side is never the best. Entering
+        /// a box costs about as much as one and a half of its items.
+        [[nodiscard]] float cost() const { return halfArea(box) * (count == 0 ? 0 : count + 1.5F); }
     };
 
     static float halfArea(const FloatBox& box) {
