@@ -7,8 +7,8 @@ namespace {
 
 irranim::test::HeapUse use;
 
-/// Stands before each block, which so has the widest alignment that the library asks for.
-struct alignas(64) Header {
+/// Stands before each block.
+struct alignas(std::max_align_t) Header {
     std::size_t size;
 };
 
@@ -21,8 +21,7 @@ irranim::test::HeapUse irranim::test::heapUse() {
 void* operator new(std::size_t size) {
     ++use.allocations;
     use.liveBytes += size;
-    const std::size_t headers = size / sizeof(Header) + 2;
-    return new (std::aligned_alloc(alignof(Header), headers * sizeof(Header))) Header{size} + 1;
+    return new (std::malloc(sizeof(Header) + size)) Header{size} + 1;
 }
 
 void operator delete(void* block) noexcept {
@@ -36,15 +35,6 @@ void operator delete(void* block) noexcept {
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
     return operator new(size);
 }
-void* operator new(std::size_t size, std::align_val_t /*alignment*/) {
-    return operator new(size);
-}
 void operator delete(void* block, std::size_t /*size*/) noexcept {
-    operator delete(block);
-}
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
-    operator delete(block);
-}
-void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
     operator delete(block);
 }

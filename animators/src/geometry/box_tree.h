@@ -85,7 +85,7 @@ private:
     static constexpr std::size_t width = 8;
     /// Four boxes: low x, y, z, then high x, y, z.
     using Boxes = std::array<Float4, 6>;
-    struct alignas(32) Node {
+    struct Node {
         std::array<Boxes, width / 4> boxes;
         std::array<std::uint32_t, width> children;
     };

@@ -31,8 +31,8 @@ public:
     }
 
 private:
-    /// Unused lanes hold NaN, which fails every test. Three whole cache lines.
-    struct alignas(64) Packet {
+    /// Unused lanes hold NaN, which fails every test.
+    struct Packet {
         Vec3x4 normal, a, b, c;
 
         /// The lanes for which the probe comes near the plane, and is not wholly outside one edge while it is.
