@@ -21,7 +21,8 @@ public:
             }
         }
         irr::scene::ITriangleSelector* selector = engine_.scene->createOctreeTriangleSelector(&mesh, nullptr, 32);
-        idleSeconds = engine_.idleSeconds();
+        engine = &engine_;
+        engine_.keepBareCopy();
         for (irr::scene::ISceneNode* node : nodes_) {
             // Its gravity is per frame.
             auto* response = engine_.scene->createCollisionResponseAnimator(

@@ -73,13 +73,13 @@ using Equip = std::function<void(Crowd&, ISceneNode*)>;
 void addCrowd(const std::string& name, std::size_t count, const Equip& equip, bool parented = false) {
     addCase(name, [=](benchmark::State& state) {
         Crowd crowd(count, parented);
-        const double idle = crowd.engine.idleSeconds();
+        crowd.engine.keepBareCopy();
         for (ISceneNode* node : crowd.nodes) {
             equip(crowd, node);
         }
         std::vector<vector3df> before;
         timeFrames(
-            state, count, idle, [&](int /*frame*/) { crowd.engine.animate(); },
+            state, count, &crowd.engine, [&](int /*frame*/) { crowd.engine.animate(); },
             [&](int frame) {
                 for (std::size_t i = 0; i < count && frame == frameCount - 4; ++i) {
                     before.push_back(crowd.nodes[i]->getPosition());
@@ -157,12 +157,12 @@ void followCameras(benchmark::State& state) {
         pairs.emplace_back(engine.scene->addCameraSceneNode(), engine.scene->addEmptySceneNode());
         add(pairs.back().second, engine.scene->createFlyCircleAnimator(place, 30));
     }
-    const double idle = engine.idleSeconds();
+    engine.keepBareCopy();
     for (const auto& [camera, target] : pairs) {
         settings.target = target;
         attach(camera, settings);
     }
-    timeFrames(state, count, idle, [&](int /*frame*/) { engine.animate(); });
+    timeFrames(state, count, &engine, [&](int /*frame*/) { engine.animate(); });
     state.counters["check hidden targets"] =
         static_cast<double>(std::count_if(pairs.begin(), pairs.end(), [&](const auto& pair) {
             return settings.world->castRay(pair.first->getPosition(), pair.second->getPosition()).has_value();

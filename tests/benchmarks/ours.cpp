@@ -22,7 +22,8 @@ public:
             attach(lift, haul);
             settings.world->addNode(lift);
         }
-        idleSeconds = engine_.idleSeconds();
+        engine = &engine_;
+        engine_.keepBareCopy();
         const auto velocities = throwVelocities(places.size());
         for (std::size_t i = 0; i < places.size(); ++i) {
             settings.initialVelocity = velocities[i];
@@ -51,7 +52,8 @@ public:
         settings.stepHeight = stepHeight;
         settings.speed = walkSpeed;
         settings.airAcceleration = 1e9F; // As the peers, whose level velocity is simply set.
-        idleSeconds = engine_.idleSeconds();
+        engine = &engine_;
+        engine_.keepBareCopy();
         for (irr::scene::ISceneNode* node : nodes_) {
             animators_.push_back(attach(node, settings));
         }

@@ -32,7 +32,7 @@ void runBalls(benchmark::State& state, const Contestant& contestant, const BallW
     const auto places = level.freePlaces(work.count, 1.5F * ballRadius);
     const auto velocities = throwVelocities(work.count);
     const auto balls = contestant.balls(level, work, places);
-    timeFrames(state, work.count, balls->idleSeconds, [&](int /*frame*/) { balls->step(); });
+    timeFrames(state, work.count, balls->engine, [&](int /*frame*/) { balls->step(); });
     const auto energy = [&](const vector3df& place, const vector3df& velocity) {
         return 0.5 * velocity.getLengthSQ() + gravity * (place.Y - level.bounds.MinEdge.Y);
     };
@@ -55,7 +55,7 @@ void runCharacters(benchmark::State& state, const Contestant& contestant, const 
     const auto characters = contestant.characters(level, last);
     double walked = 0;
     timeFrames(
-        state, count, characters->idleSeconds, [&](int frame) { characters->step(frame / 60); },
+        state, count, characters->engine, [&](int frame) { characters->step(frame / 60); },
         [&](int frame) {
             for (std::size_t i = 0; i < count && frame % 60 == 59; ++i) {
                 const vector3df moved = characters->centre(i) - last[i];
@@ -169,16 +169,25 @@ void addCase(const std::string& name, const std::function<void(benchmark::State&
         ->UseManualTime();
 }
 
-void timeFrames(benchmark::State& state, std::size_t count, double idleSeconds, const std::function<void(int)>& step,
+void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, const std::function<void(int)>& step,
                 const std::function<void(int)>& untimedAfter) {
+    // The two scenes take turns, so that a slow spell of the machine falls on both, but not so often that each
+    // finds the caches cold.
+    constexpr int turn = 10;
     double total = 0;
     double slowest = 0;
-    for (int frame = 0; frame < frameCount; ++frame) {
-        const double seconds = secondsFor([&] { step(frame); }) - idleSeconds;
-        total += seconds;
-        slowest = std::max(slowest, seconds);
-        if (untimedAfter) {
-            untimedAfter(frame);
+    for (int first = 0; first < frameCount; first += turn) {
+        double bare = 0;
+        for (int frame = 0; engine && frame < turn; ++frame) {
+            bare += secondsFor([&] { engine->animateBareCopy(); }) / turn;
+        }
+        for (int frame = first; frame < first + turn; ++frame) {
+            const double seconds = secondsFor([&] { step(frame); }) - bare;
+            total += seconds;
+            slowest = std::max(slowest, seconds);
+            if (untimedAfter) {
+                untimedAfter(frame);
+            }
         }
     }
     state.SetIterationTime(std::max(total / frameCount / static_cast<double>(count), 1e-12));
@@ -233,12 +242,11 @@ Engine::Engine() {
     scene = device->getSceneManager();
 }
 
-double Engine::idleSeconds() {
-    std::vector<double> times(61);
-    std::generate(times.begin(), times.end(), [&] { return secondsFor([&] { animate(); }); });
-    std::sort(times.begin(), times.end());
-    frames_ = 0;
-    return times[times.size() / 2];
+Engine::~Engine() {
+    if (bare_) {
+        bare_->drop();
+    }
+    device->drop();
 }
 
 std::vector<irr::scene::ISceneNode*> Engine::addNodes(const std::vector<vector3df>& places,

@@ -56,6 +56,8 @@ struct CastWork {
 std::vector<vector3df> throwVelocities(std::size_t count);
 vector3df headingOf(std::size_t character, int second);
 
+class Engine;
+
 /// One contestant's way of doing each kind of work. Null where it has none.
 struct Contestant {
     struct Balls {
@@ -63,14 +65,14 @@ struct Contestant {
         virtual void step() = 0;
         [[nodiscard]] virtual vector3df position(std::size_t ball) const = 0;
         [[nodiscard]] virtual vector3df velocity(std::size_t ball) const = 0;
-        double idleSeconds = 0; ///< What a frame costs without the work.
+        Engine* engine = nullptr; ///< For animators, whose nodes cost time without them.
     };
     struct Characters {
         virtual ~Characters() = default;
         /// `second` counts from 0, and tells the headings.
         virtual void step(int second) = 0;
         [[nodiscard]] virtual vector3df centre(std::size_t character) const = 0;
-        double idleSeconds = 0;
+        Engine* engine = nullptr;
     };
     struct World {
         virtual ~World() = default;
@@ -97,8 +99,9 @@ template <class Work> double secondsFor(const Work& work) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// Times frames, and reports the mean for each of `count` things and the slowest frame.
-void timeFrames(benchmark::State& state, std::size_t count, double idleSeconds,
+/// Times frames, and reports the mean for each of `count` things and the slowest frame. With an engine, the
+/// time of its bare copy is taken off.
+void timeFrames(benchmark::State& state, std::size_t count, Engine* engine,
                 const std::function<void(int frame)>& step, const std::function<void(int frame)>& untimedAfter = {});
 
 /// A null device whose scene is animated at 60 frames a second.
@@ -107,11 +110,12 @@ public:
     Engine();
     Engine(const Engine&) = delete;
     Engine& operator=(const Engine&) = delete;
-    ~Engine() { device->drop(); }
+    ~Engine();
 
-    void animate() { scene->getRootSceneNode()->OnAnimate(1000 + frames_++ * 1000 / 60); }
-    /// What a frame takes as the scene is now. Then the clock starts again.
-    double idleSeconds();
+    void animate() { scene->getRootSceneNode()->OnAnimate(timeOf(frames_++)); }
+    /// Copies the scene as it is now, before the animators that are to be timed are added.
+    void keepBareCopy() { bare_ = scene->createNewSceneManager(true); }
+    void animateBareCopy() { bare_->getRootSceneNode()->OnAnimate(timeOf(bareFrames_++)); }
     std::vector<irr::scene::ISceneNode*> addNodes(const std::vector<vector3df>& places,
                                                   irr::scene::ISceneNode* parent = nullptr) const;
 
@@ -119,7 +123,11 @@ public:
     irr::scene::ISceneManager* scene;
 
 private:
+    static irr::u32 timeOf(irr::u32 frame) { return 1000 + frame * 1000 / 60; }
+
+    irr::scene::ISceneManager* bare_ = nullptr;
     irr::u32 frames_ = 0;
+    irr::u32 bareFrames_ = 0;
 };
 
 } // namespace irranim::bench
