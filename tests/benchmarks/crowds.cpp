@@ -11,11 +11,16 @@ namespace {
 using irr::scene::ISceneNode;
 using Nodes = std::vector<ISceneNode*>;
 
-class HandWrittenLookAt final : public irr::scene::ISceneNodeAnimator {
+/// Under a parent, it trusts that the parent is not stretched.
+template <bool parented> class HandWrittenLookAt final : public irr::scene::ISceneNodeAnimator {
 public:
     explicit HandWrittenLookAt(ISceneNode* target) : target_(target) {}
     void animateNode(ISceneNode* node, irr::u32 /*timeMs*/) override {
-        node->setRotation((target_->getAbsolutePosition() - node->getAbsolutePosition()).getHorizontalAngle());
+        vector3df direction = target_->getAbsolutePosition() - node->getAbsolutePosition();
+        if constexpr (parented) {
+            node->getParent()->getAbsoluteTransformation().inverseRotateVect(direction);
+        }
+        node->setRotation(direction.getHorizontalAngle());
     }
     ISceneNodeAnimator* createClone(ISceneNode* /*node*/, irr::scene::ISceneManager* /*scene*/) override {
         return nullptr;
@@ -120,8 +125,8 @@ Equip walker(const std::function<void(Crowd&, WaypointSettings&)>& change = {}) 
     };
 }
 
-void handWrittenLookAt(Crowd& crowd, ISceneNode* node) {
-    add(node, new HandWrittenLookAt(crowd.target));
+template <bool parented> void handWrittenLookAt(Crowd& crowd, ISceneNode* node) {
+    add(node, new HandWrittenLookAt<parented>(crowd.target));
 }
 
 void followSpline(Crowd& crowd, ISceneNode* node) {
@@ -200,14 +205,14 @@ const bool enteredCrowds = [] {
         {"10,000", 10'000}, {"10", 10}, {"1,000", 1000}, {"100,000", 100'000}};
     for (const auto& [size, count] : sizes) {
         addCrowd(size + " look-ats/irranim", count, lookAt(0));
-        addCrowd(size + " look-ats/hand-written", count, handWrittenLookAt);
+        addCrowd(size + " look-ats/hand-written", count, handWrittenLookAt<false>);
         addCrowd(size + " walkers/irranim", count, walker());
         addCrowd(size + " walkers/Irrlicht", count, followSpline);
     }
     constexpr std::size_t count = 10'000;
     addCrowd("10,000 look-ats at 90 degrees a second/irranim", count, lookAt(90));
     addCrowd("10,000 look-ats under a turned parent/irranim", count, lookAt(0), true);
-    addCrowd("10,000 look-ats under a turned parent/hand-written", count, handWrittenLookAt, true);
+    addCrowd("10,000 look-ats under a turned parent/hand-written", count, handWrittenLookAt<true>, true);
     addCrowd("10,000 walkers under a turned parent/irranim", count, walker(), true);
     addCrowd("10,000 walkers on smooth routes/irranim", count,
              walker([](Crowd&, WaypointSettings& s) { s.corners = Corners::Smooth; }));

@@ -101,8 +101,8 @@ template <class Work> double secondsFor(const Work& work) {
 
 /// Times frames, and reports the mean for each of `count` things and the slowest frame. With an engine, the
 /// time of its bare copy is taken off.
-void timeFrames(benchmark::State& state, std::size_t count, Engine* engine,
-                const std::function<void(int frame)>& step, const std::function<void(int frame)>& untimedAfter = {});
+void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, const std::function<void(int frame)>& step,
+                const std::function<void(int frame)>& untimedAfter = {});
 
 /// A null device whose scene is animated at 60 frames a second.
 class Engine {

@@ -3,16 +3,16 @@
 
 namespace irranim::test {
 
-// Floats near 360 are 3e-5 apart.
-TEST(Angles, ArcTangentIsWithinOneStepOfAFloatAngle) {
+TEST(Angles, ArcTangentIsWithinItsStatedError) {
     for (int step = -18000; step <= 18000; ++step) {
-        const auto y = static_cast<float>(3 * std::sin(step * degree / 100));
-        const auto x = static_cast<float>(3 * std::cos(step * degree / 100));
-        ASSERT_TRUE(nearAngle(detail::atan2Degrees(y, x)[0], std::atan2(double{y}, double{x}) / degree, 3e-5));
+        const double angle = step / 100.0;
+        ASSERT_TRUE(nearAngle(detail::atan2Degrees(3 * std::sin(angle * degree), 3 * std::cos(angle * degree))[0],
+                              angle, 1e-5));
     }
-    EXPECT_EQ(detail::atan2Degrees(0.0F, 0.0F)[0], 0);
+    EXPECT_EQ(detail::atan2Degrees(0.0, 0.0)[0], 0);
 }
 
+// Floats near 360 are 3e-5 apart.
 TEST(Angles, WrappingNeverGives360) {
     for (const double angle : {-1e-9, -1.4e-5, -2e-5, -2.1e-5, -0.0, 360.0, 719.9999999}) {
         EXPECT_TRUE(detail::wrap360(angle) >= 0 && detail::wrap360(angle) < 360 &&

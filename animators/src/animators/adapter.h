@@ -30,10 +30,20 @@ public:
         return true;
     }
 
-    void animateNode(ISceneNode* node, irr::u32 timeMs) override {
-        if (node) {
-            run(*node, {timeMs}, true);
+    void animateNode(ISceneNode* node, irr::u32 timeMs) final {
+        const std::int32_t milliseconds = steadyFor(node, timeMs);
+        if (milliseconds >= 0 && static_cast<Self*>(this)->coast(*node, WorldSpace(), timeMs, milliseconds * 1e-3)) {
+            setTime(timeMs);
+        } else {
+            animate(node, timeMs);
         }
+    }
+
+    /// The short cut: a frame in which nothing happens but time passing. False, with nothing changed, if this is
+    /// not one. An animator that has its own allows it with beginSteady(); its node then isPlain().
+    template <class Space>
+    static bool coast(ISceneNode& /*node*/, const Space& /*parent*/, std::uint32_t /*timeMs*/, double /*seconds*/) {
+        return false;
     }
 
     /// A detached animator has no type, so it is neither found nor saved.
@@ -109,8 +119,11 @@ private:
         animator->apply(settings);
         return animator;
     }
+    bool coastUnder(ISceneNode& node, const ParentSpace& parent, std::uint32_t timeMs, double seconds) final {
+        return static_cast<Self*>(this)->coast(node, parent, timeMs, seconds);
+    }
     void change(const Settings& settings) {
-        setSteady(false);
+        endSteady();
         static_cast<Self*>(this)->apply(settings);
     }
     /// The functions that both read and write state are not const, though these callers only read.

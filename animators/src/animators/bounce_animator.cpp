@@ -112,22 +112,22 @@ public:
                    : Prediction();
     }
 
-    void animateNode(ISceneNode* node, irr::u32 timeMs) override {
-        const std::int32_t milliseconds = steadyFor(node, timeMs);
-        const Link* seen = milliseconds >= 0 ? world_.seenAt(timeMs, *node) : nullptr;
+    template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t timeMs, double seconds) {
+        const Link* seen = world_.seenAt(timeMs);
         const auto* world = seen ? static_cast<const World*>(seen->node) : nullptr;
-        if (!world || !world->colliders().hasLookedAt(timeMs) || placement_.wasMoved(*node) ||
-            !ball_.coast(milliseconds * 1e-3, {&world->colliders(), {layers_, node}}, body_.radius)) {
-            Adapter::animateNode(node, timeMs);
-            return;
+        const bool spins = ball_.isSpinning();
+        if (!world || !world->colliders().hasLookedAt(timeMs) || placement_.wasPlainlyMoved(node) ||
+            (spins && placement_.wasPlainlyTurned(node)) ||
+            !ball_.coast(seconds, {&world->colliders(), {layers_, &node}}, body_.radius)) {
+            return false;
         }
-        setTime(timeMs);
-        if (!ball_.isResting()) {
-            placement_.setLocalPosition(*node, narrow(ball_.position()));
-            if (ball_.isSpinning()) {
-                showSpin(*node, ParentSpace());
-            }
+        if (!ball_.isResting() || !parent.isWorld()) {
+            placement_.setPosition(node, parent, ball_.position());
         }
+        if (spins) {
+            showSpin(node, parent);
+        }
+        return true;
     }
 
     void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override {
@@ -166,10 +166,7 @@ private:
         }
     }
 
-    void showSpin(ISceneNode& node, const ParentSpace& parent) {
-        if (const auto axes = placement_.takeTurn(node, parent)) {
-            ball_.setAttitude(*axes);
-        }
+    template <class Space> void showSpin(ISceneNode& node, const Space& parent) {
         if (showsSpin_ && !isFacingOverridden(node)) {
             placement_.setRotation(node, parent, ball_.attitude());
         }
@@ -192,7 +189,7 @@ private:
                 showSpin(node, parent);
             }
             if (!collision) {
-                setSteady(parent.isWorld());
+                beginSteady(node, parent);
                 break;
             }
             onBounce_(impactOf(*collision, ball_.time()));

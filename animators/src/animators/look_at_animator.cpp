@@ -90,17 +90,13 @@ public:
     [[nodiscard]] bool isOnTarget() const override { return hasGoal() && aim_.error(rules_) <= tolerance_ + 1e-4; }
     [[nodiscard]] bool overridesFacing() const override { return joint_.empty() && hasGoal(); }
 
-    void animateNode(ISceneNode* node, irr::u32 timeMs) override {
-        const std::int32_t milliseconds = steadyFor(node, timeMs);
-        const Link* target = milliseconds > 0 ? target_.seenAt(timeMs, *node) : nullptr;
-        if (!target || node->getAnimators().size() != animatorCount_ || (!free_ && placement_.wasTurned(*node))) {
-            Adapter::animateNode(node, timeMs);
-            return;
+    template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t timeMs, double seconds) {
+        const Link* target = seconds > 0 ? target_.seenAt(timeMs) : nullptr;
+        if (!target || node.getAnimators().size() != animatorCount_ || (!free_ && placement_.wasPlainlyTurned(node))) {
+            return false;
         }
-        setTime(timeMs);
-        const Vec3 position = widen(node->getPosition());
-        turnAfter(target->position + widen(offset_) - position, floatNoise * maxAbs(position), milliseconds * 1e-3);
-        placement_.setLocalRotation(*node, model_.eulerFor(aim_.heading()));
+        face(node, parent, node.ISceneNode::getPosition(), target->position + widen(offset_), seconds);
+        return true;
     }
 
     void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
@@ -150,14 +146,24 @@ private:
         return point_ ? std::optional(widen(*point_)) : std::nullopt;
     }
 
-    void turnAfter(const Vec3& direction, double noise, double seconds) {
+    /// Returns the new heading.
+    Angles turnAfter(const Vec3& direction, double noise, double seconds) {
         if (!(dot(direction, direction) < 1e60)) {
             aim_.forgetTarget();
         } else if (free_) {
-            aim_.snapTo(direction, noise);
+            return aim_.snapTo(direction, noise);
         } else {
             aim_.follow(direction, noise, seconds, rules_);
         }
+        return aim_.heading();
+    }
+
+    /// Turns a node, whose position in its parent's space is `place`, after a point of the world.
+    template <class Space>
+    void face(ISceneNode& node, const Space& parent, const Vec3f& place, const Vec3& goal, double seconds) {
+        const Vec3 from = widen(place);
+        placement_.setLocalRotation(
+            node, model_.eulerFor(turnAfter(parent.local(goal) - from, parent.noiseAt(from), seconds)));
     }
 
     void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
@@ -195,23 +201,20 @@ private:
     }
 
     void turnNode(ISceneNode& node, const ParentSpace& parent, double seconds) {
-        const Vec3 position = parent.toWorld().point(widen(node.getPosition()));
         const auto goal = goalPosition();
         if (!goal) {
             aim_.forgetTarget();
             return;
         }
-        const Transform& toLocal = parent.toLocal();
-        turnAfter(toLocal.direction(*goal - position),
-                  floatNoise * maxAbs(position) * (parent.isWorld() ? 1 : toLocal.maxStretch()), seconds);
-        placement_.setLocalRotation(node, model_.eulerFor(aim_.heading()));
+        face(node, parent, node.getPosition(), *goal, seconds);
         ICameraSceneNode* camera = asCamera(node);
-        if (camera && isFinite(position)) {
+        if (!camera) {
+            animatorCount_ = static_cast<std::uint8_t>(node.getAnimators().size());
+            beginSteady(node, parent);
+        } else if (const Vec3 position = parent.toWorld().point(widen(node.getPosition())); isFinite(position)) {
             aimCamera(*camera, position,
                       anglesOf(parent.toWorld().direction(rotationOf(aim_.heading()).z), aim_.heading()));
         }
-        animatorCount_ = static_cast<std::uint8_t>(node.getAnimators().size());
-        setSteady(!camera);
     }
 
     /// Whether no look-at before it on the node has posed the skeleton, which a second time would undo that one.

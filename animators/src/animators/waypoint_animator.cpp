@@ -77,6 +77,7 @@ public:
             walker_.rejoin();
         }
         gait_ = settings;
+
         layers_ = settings.layers;
         forward_ = settings.forward;
         model_ = ModelAxis(forward_);
@@ -147,21 +148,21 @@ public:
     void onWaypoint(std::function<void(std::size_t)> callback) override { onWaypoint_.set(std::move(callback)); }
     void onFinish(std::function<void()> callback) override { onFinish_.set(std::move(callback)); }
 
-    void animateNode(ISceneNode* node, irr::u32 timeMs) override {
-        const std::int32_t milliseconds = steadyFor(node, timeMs);
-        if (milliseconds >= 0 && isInWorldSpace(*node) && !placement_.wasMoved(*node) && !placement_.wasTurned(*node) &&
-            walker_.coast(milliseconds * 1e-3)) {
-            setTime(timeMs);
-            placement_.setLocalPosition(*node, narrow(walker_.position()));
-            if (walker_.coastsTurning()) {
-                const Angles heading = walker_.coastTurn(milliseconds * 1e-3);
-                if (!isFacingOverridden(*node)) {
-                    placement_.setLocalRotation(*node, model_.eulerFor(heading));
-                }
-            }
-        } else {
-            Adapter::animateNode(node, timeMs);
+    template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t /*timeMs*/, double seconds) {
+        if (placement_.wasPlainlyMoved(node) || placement_.wasPlainlyTurned(node) || !walker_.coast(seconds)) {
+            return false;
         }
+        placement_.setPosition(node, parent, walker_.position());
+        if (walker_.coastsTurning() || (!parent.isWorld() && gait_.faceTravel)) {
+            const Angles heading = walker_.coastTurn(seconds);
+            if (!isFacingOverridden(node)) {
+                placement_.setHeading(node, parent, model_, heading);
+            }
+        }
+        if (clips_.hasClips()) {
+            playClip(node);
+        }
+        return true;
     }
 
     void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
@@ -184,7 +185,7 @@ private:
     void setChase(ISceneNode* target) {
         if (chase_.set(target)) {
             tracksQuarry_ = false;
-            setSteady(false);
+            endSteady();
             walker_.rejoin();
         }
     }
@@ -275,12 +276,18 @@ private:
         if (step.workLeft <= 0) {
             reportDroppedTime(node);
         }
+        playClip(node);
+        if (!world_.isSet() && !chase_.isSet() && !asCamera(node)) {
+            beginSteady(node, parent);
+        }
+    }
+
+    void playClip(ISceneNode& node) {
         const double speed = world_.isLost() ? 0 : walker_.speed();
         if (const auto missing =
                 clips_.play(node, speed > 0 ? ClipPlayer::Activity::Walk : ClipPlayer::Activity::Idle, speed)) {
             reportOnce(Fault::Missing, node, *missing);
         }
-        setSteady(parent.isWorld() && !world_.isSet() && !chase_.isSet() && !clips_.hasClips() && !asCamera(node));
     }
 
     /// A walker that has not moved leaves its node's rotation as the user set it.
@@ -317,18 +324,19 @@ private:
         clips_.exchange(archive);
     }
 
+    // What coast() reads comes first, after two flags that fit in the base class's padding.
+    bool tracksQuarry_ = false;
+    bool hasSetOut_ = false;
     Placement placement_;
     ModelAxis model_;
+    ClipPlayer clips_;
     Walker walker_;
     GaitSettings gait_;
     Vec3f forward_;
     std::uint32_t layers_ = allLayers;
     Vec3f quarry_;     ///< Where the chased node was in the last frame, if tracksQuarry_.
     float height_ = 0; ///< The node's, when there is a world.
-    bool tracksQuarry_ = false;
-    bool hasSetOut_ = false;
     Reference world_, chase_;
-    ClipPlayer clips_;
     Callback<std::size_t> onWaypoint_;
     Callback<> onFinish_;
 };

@@ -37,10 +37,9 @@ Vec3f eulerOf(const Transform& rotation) {
     const bool locked = std::abs(cosYaw) < 1e-7;
     const double cosRoll = locked ? 1 : x.X / cosYaw;
     const double sinRoll = locked ? 0 : x.Y / cosYaw;
-    const Vec3f sines = narrow({sinRoll * rotation.z.X - cosRoll * rotation.z.Y, -x.Z, sinRoll});
-    const Vec3f cosines = narrow({cosRoll * rotation.y.Y - sinRoll * rotation.y.X, cosYaw, cosRoll});
-    const Float4 euler = wrap360(atan2Degrees({sines.X, sines.Y, sines.Z, 0}, {cosines.X, cosines.Y, cosines.Z, 0}));
-    return {euler[0], euler[1], euler[2]};
+    const auto [aboutX, aboutY] = wrap360(atan2Degrees({sinRoll * rotation.z.X - cosRoll * rotation.z.Y, -x.Z},
+                                                       {cosRoll * rotation.y.Y - sinRoll * rotation.y.X, cosYaw}));
+    return {aboutX, aboutY, wrap360(atan2Degrees(sinRoll, cosRoll))[0]};
 }
 
 Transform rotationAlong(const Vec3& forward, const Vec3& up) {
@@ -74,6 +73,11 @@ ModelAxis::ModelAxis(const Vec3f& forward) {
     const Angles angles = anglesOf(widen(forward), {});
     yaw_ = static_cast<float>(angles.yaw);
     pitch_ = static_cast<float>(angles.pitch);
+}
+
+Vec3f ModelAxis::eulerForAny(Angles heading) const {
+    return std::abs(heading.yaw) > 180 ? eulerFor(Angles{wrap180(heading.yaw), heading.pitch})
+                                       : eulerFor(rotationOf(heading));
 }
 
 Transform ModelAxis::rotationFor(const Transform& heading) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/float4.h"
+#include "geometry/lanes.h"
 #include "geometry/transform.h"
 
 namespace irranim::detail {
@@ -13,48 +13,50 @@ struct Angles {
     bool operator==(const Angles& other) const { return yaw == other.yaw && pitch == other.pitch; }
 };
 
-/// Into [-180, 180].
+/// Into [-180, 180]. Whether an angle needs it is a toss-up, so up to a turn comes off without a branch.
 inline double wrap180(double degrees) {
-    if (std::abs(degrees) <= 180) {
-        return degrees;
-    }
-    return std::abs(degrees) <= 540 ? degrees - std::copysign(360.0, degrees) : std::remainder(degrees, 360.0);
+    const double size = std::abs(degrees);
+    return size <= 540 ? degrees - whereLess(Double2(180), size, std::copysign(360.0, degrees))[0]
+                       : std::remainder(degrees, 360.0);
 }
 
-/// Four of atan2, in degrees, to within the rounding of a node's float angles.
-inline Float4 atan2Degrees(const Float4& y, const Float4& x) {
-    const Float4 absX = copySign(x, 1.0F);
-    const Float4 absY = copySign(y, 1.0F);
-    // The odd polynomial through atan at eight Chebyshev nodes, the last at t = 1; then unfolded without branches.
-    const Float4 t = least(absX, absY) / most(most(absX, absY), std::numeric_limits<float>::min());
-    const Float4 s = t * t;
-    const Float4 s2 = s * s;
-    const Float4 low = (57.29572847F + -19.09611999F * s) + (11.42329928F + -7.94393606F * s) * s2;
-    const Float4 high = (5.46263994F + -3.12167119F * s) + (1.19749510F + -0.21743555F * s) * s2;
-    const Float4 octant = t * (low + high * (s2 * s2));
-    const Float4 quadrant = 45.0F - copySign(45.0F - octant, absX - absY);
-    return copySign(90.0F - copySign(90.0F - quadrant, x + 0.0F), y);
+/// Two of atan2 in degrees, to within 1e-5, from the sides' squares and signs. The engine waits for the result,
+/// so the steps are arranged to run side by side: no branch, and the root beside the polynomial.
+inline Double2 atan2Degrees(const Double2& y2, const Double2& ySign, const Double2& x2, const Double2& xSign) {
+    // The odd polynomial through atan at eight Chebyshev nodes, the last at a tangent of 1.
+    const Double2 s = least(x2, y2) / most(x2, most(y2, std::numeric_limits<double>::min()));
+    const Double2 s2 = s * s;
+    const Double2 low = (57.295728473613 - 19.096119992143 * s) + (11.423299283740 - 7.943936067408 * s) * s2;
+    const Double2 high = (5.462639946621 - 3.121671198026 * s) + (1.197495105926 - 0.217435552322 * s) * s2;
+    const Double2 flat = copySign(45.0, x2 - y2);
+    const Double2 nearestAxis = copySign(90.0 - copySign(45.0 + flat, xSign), ySign);
+    return nearestAxis + copySign(squareRoot(s), flat * xSign * ySign) * (low + high * (s2 * s2));
 }
 
-/// Four angles in [-180, 180], brought into [0, 360).
-inline Float4 wrap360(const Float4& degrees) {
-    // Lifted a little first, so that one just below 0 does not round up to 360.
-    return most(degrees + (180.0F - copySign(180.0F, degrees + 2e-5F)), 0.0F);
+inline Double2 atan2Degrees(const Double2& y, const Double2& x) {
+    return atan2Degrees(y * y, y, x * x, x + 0.0);
 }
 
-/// Into [0, 360), the range of getHorizontalAngle.
+/// Two angles of no more than a turn either way, as floats in [0, 360): the range of getHorizontalAngle.
+inline std::array<float, 2> wrap360(const Double2& degrees) {
+    // An angle that would round up to 360 becomes 0.
+    const Double2 wrapped = least(most(degrees + whereLess(degrees, -1.5e-5, 360.0), 0.0), 359.99997);
+    return {static_cast<float>(wrapped[0]), static_cast<float>(wrapped[1])};
+}
+
+/// The same for one angle of any size.
 inline float wrap360(double degrees) {
-    return wrap360(Float4(static_cast<float>(wrap180(degrees))))[0];
+    return wrap360(Double2(wrap180(degrees)))[0];
 }
 
 /// Keeps the yaw of `fallback` straight up or down, and all of it for a direction shorter than `noise`.
 inline Angles anglesOf(const Vec3& direction, const Angles& fallback, double noise = 0) {
-    const double onMap = std::sqrt(square(direction.X) + square(direction.Z));
-    if (onMap <= noise + 1e-7 * std::abs(direction.Y)) {
+    const double onMap2 = square(direction.X) + square(direction.Z);
+    if (onMap2 <= square(noise + 1e-7 * std::abs(direction.Y))) {
         return {fallback.yaw, std::abs(direction.Y) <= noise ? fallback.pitch : std::copysign(90.0, -direction.Y)};
     }
-    const Vec3f d = narrow(direction);
-    const Float4 angles = atan2Degrees({d.X, 0 - d.Y, 0, 0}, {d.Z, static_cast<float>(onMap), 0, 0});
+    const Double2 y(direction.X, 0 - direction.Y);
+    const Double2 angles = atan2Degrees(y * y, y, {square(direction.Z), onMap2}, {direction.Z + 0.0, 1});
     return {angles[0], angles[1]};
 }
 
@@ -77,12 +79,11 @@ public:
 
     /// The node rotation that points the model this way.
     [[nodiscard]] Vec3f eulerFor(const Angles& heading) const {
-        if (pitch_ == 0 && (yaw_ == 0 || heading.pitch == 0)) {
-            const Float4 euler =
-                wrap360({static_cast<float>(heading.pitch), static_cast<float>(wrap180(heading.yaw - yaw_)), 0, 0});
-            return {euler[0], euler[1], 0};
+        if (pitch_ == 0 && (yaw_ == 0 || heading.pitch == 0) && std::abs(heading.yaw) <= 180) {
+            const auto [yaw, pitch] = wrap360(Double2(heading.yaw, heading.pitch) - Double2(yaw_, 0));
+            return {pitch, yaw, 0};
         }
-        return eulerFor(rotationOf(heading));
+        return eulerForAny(heading);
     }
     [[nodiscard]] Vec3f eulerFor(const Transform& heading) const { return eulerOf(rotationFor(heading)); }
     [[nodiscard]] Transform rotationFor(const Transform& heading) const;
@@ -90,6 +91,8 @@ public:
     [[nodiscard]] Angles headingOf(const Transform& node) const;
 
 private:
+    [[nodiscard]] Vec3f eulerForAny(Angles heading) const;
+
     float yaw_ = 0;
     float pitch_ = 0;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "geometry/float4.h"
 #include "geometry/function_ref.h"
+#include "geometry/lanes.h"
 #include "geometry/vector.h"
 
 #include <cstdint>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace irranim::detail {
@@ -58,6 +59,11 @@ template <class T> T mix(const T& from, const T& to, double share) {
 /// Exact, unlike the engine's ==, whose fixed tolerance would hide motion in small scenes.
 template <class T> bool same(const irr::core::vector3d<T>& a, const irr::core::vector3d<T>& b) {
     return a.X == b.X && a.Y == b.Y && a.Z == b.Z;
+}
+/// Bit for bit, which is quicker than comparing floats.
+template <class Floats, class Others> bool sameBits(const Floats& a, const Others& b) {
+    static_assert(sizeof a == sizeof b);
+    return std::memcmp(static_cast<const void*>(&a), static_cast<const void*>(&b), sizeof a) == 0;
 }
 template <class T> bool isZero(const irr::core::vector3d<T>& v) {
     return v.X == 0 && v.Y == 0 && v.Z == 0;

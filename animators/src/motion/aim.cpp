@@ -2,7 +2,7 @@
 
 namespace irranim::detail {
 
-Angles Aim::goalFor(const Vec3& direction, double noise, const Rules& rules) const {
+inline Angles Aim::goalFor(const Vec3& direction, double noise, const Rules& rules) const {
     Angles goal = anglesOf(direction, heading_, noise);
     if (rules.axes == LookAxes::Pitch) {
         goal.yaw = heading_.yaw;
@@ -16,11 +16,18 @@ Angles Aim::goalFor(const Vec3& direction, double noise, const Rules& rules) con
     return goal;
 }
 
-void Aim::turn(const Angles& goal, double seconds, const Rules& rules) {
-    const auto fromRest = [&](const Angles& angles) { return Angles{wrap180(angles.yaw - rest_.yaw), angles.pitch}; };
-    const Angles next =
-        turnTowards(fromRest(heading_), fromRest(goal), turnAllowed(rules.turnRate, seconds), rules.yawLimit >= 180);
-    heading_ = next == fromRest(goal) ? goal : Angles{wrap180(next.yaw + rest_.yaw), next.pitch};
+template <class GoalAt> void Aim::turn(int steps, const GoalAt& goalAt, double seconds, const Rules& rules) {
+    // With a limit it goes around by the rest pose, so yaws count from there.
+    const bool throughBack = rules.yawLimit >= 180;
+    const double origin = throughBack ? 0 : rest_.yaw;
+    const double allowed = turnAllowed(rules.turnRate, seconds / steps);
+    Angles now{wrap180(heading_.yaw - origin), heading_.pitch};
+    for (int step = 1; step <= steps; ++step) {
+        const Angles goal = goalAt(step);
+        const Angles fromOrigin{wrap180(goal.yaw - origin), goal.pitch};
+        now = turnTowards(now, fromOrigin, allowed, throughBack);
+        heading_ = now == fromOrigin ? goal : Angles{wrap180(now.yaw + origin), now.pitch};
+    }
 }
 
 void Aim::follow(const Vec3& direction, double noise, double seconds, const Rules& rules) {
@@ -29,29 +36,34 @@ void Aim::follow(const Vec3& direction, double noise, double seconds, const Rule
     direction_ = narrow(direction);
     const Angles goal = goalFor(after, noise, rules);
     if (rules.turnRate == 0 || same(before, after)) {
-        turn(goal, seconds, rules);
+        turn(
+            1, [&](int /*step*/) { return goal; }, seconds, rules);
         return;
     }
 
-    // If it was on target, and the direction cannot have outrun it at any moment, it still is.
+    // If it was on target, and the direction cannot have outrun it at any moment, it still is. The direction
+    // sweeps area at a steady rate, and turns by that over its length and its length on the map.
     const double moved = length(after - before);
+    const double nearest = length(level(before)) - moved;
     const double allowed = rules.turnRate * seconds;
-    if (moved * (std::sqrt(2.0) / radiansPerDegree) <= allowed * (length(level(before)) - moved) &&
+    if (nearest > 0 &&
+        length(cross(before, after)) <= allowed * radiansPerDegree * nearest * (length(before) - moved) &&
         turnBetween(heading_, goal) <= allowed && turnBetween(heading_, goalFor(before, noise, rules)) < 1e-9) {
         heading_ = goal;
         return;
     }
     // Frames are whole milliseconds, so steps of one give the same pursuit at any frame rate.
     const auto steps = static_cast<int>(std::min(std::round(seconds * 1000), 4096.0));
-    for (int step = 1; step <= steps; ++step) {
-        turn(step == steps ? goal : goalFor(mix(before, after, static_cast<double>(step) / steps), noise, rules),
-             seconds / steps, rules);
-    }
+    const auto goalAt = [&](int step) {
+        return step == steps ? goal : goalFor(mix(before, after, static_cast<double>(step) / steps), noise, rules);
+    };
+    turn(steps, goalAt, seconds, rules);
 }
 
 void Aim::returnToRest(double seconds, const Rules& rules) {
     forgetTarget();
-    turn(rest_, seconds, rules);
+    turn(
+        1, [&](int /*step*/) { return rest_; }, seconds, rules);
 }
 
 double Aim::error(const Rules& rules) const {

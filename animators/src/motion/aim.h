@@ -28,9 +28,9 @@ public:
     /// `noise` are no direction.
     void follow(const Vec3& direction, double noise, double seconds, const Rules& rules);
     /// The same for rules that are free.
-    void snapTo(const Vec3& direction, double noise) {
-        heading_ = anglesOf(direction, heading_, noise);
+    Angles snapTo(const Vec3& direction, double noise) {
         direction_ = narrow(direction);
+        return heading_ = anglesOf(direction, heading_, noise);
     }
     void returnToRest(double seconds, const Rules& rules);
     /// The next direction is a new target, not the old one moved.
@@ -48,7 +48,8 @@ public:
 
 private:
     [[nodiscard]] Angles goalFor(const Vec3& direction, double noise, const Rules& rules) const;
-    void turn(const Angles& goal, double seconds, const Rules& rules);
+    /// Spends the time in equal steps, turning towards goalAt(1), goalAt(2) and so on.
+    template <class GoalAt> void turn(int steps, const GoalAt& goalAt, double seconds, const Rules& rules);
 
     Angles heading_;
     Vec3f direction_;

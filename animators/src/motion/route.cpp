@@ -61,6 +61,17 @@ Leg Route::legTo(RouteCursor cursor, const Leg& previous, Repeat repeat, bool on
             next ? waypoints_[next->index].position : goal.position};
 }
 
+const LegShape& Route::curveOf(const Leg& leg, const GaitSettings& gait, bool onMap) {
+    const auto measure = [&] { return Curve{leg, gait.cornerRadius, gait.corners, onMap, {leg, gait, onMap}}; };
+    if (!curve_) {
+        curve_ = std::make_unique<Curve>(measure());
+    } else if (!sameBits(curve_->leg, leg) || curve_->cornerRadius != gait.cornerRadius ||
+               curve_->corners != gait.corners || curve_->onMap != onMap) {
+        *curve_ = measure();
+    }
+    return curve_->shape;
+}
+
 double Route::lengthAfter(RouteCursor cursor, const Leg& leg, const GaitSettings& gait, bool onMap) const {
     const auto lengthOf = [&](const Leg& other) { return LegShape(other, gait, onMap).lengthFrom(0); };
     const std::size_t end = cursor.backwards ? 0 : waypoints_.size() - 1;

@@ -2,6 +2,7 @@
 
 #include "motion/leg.h"
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -30,12 +31,24 @@ public:
     /// From the end of `leg`, which leads to the cursor's waypoint, to the end of this pass.
     [[nodiscard]] double lengthAfter(RouteCursor cursor, const Leg& leg, const GaitSettings& gait, bool onMap) const;
 
+    /// The shape of the leg that is being walked. It is kept, as a curve's is asked for again for every piece.
+    const LegShape& curveOf(const Leg& leg, const GaitSettings& gait, bool onMap);
+
 private:
+    struct Curve {
+        Leg leg;
+        float cornerRadius;
+        Corners corners;
+        bool onMap;
+        LegShape shape;
+    };
+
     [[nodiscard]] bool takesTime(bool onMap) const;
 
     std::vector<Waypoint> waypoints_;
     /// From the first waypoint to each, worked out when first asked for.
     mutable std::vector<double> lengths_;
+    std::unique_ptr<Curve> curve_;
 };
 
 } // namespace irranim::detail

@@ -23,6 +23,9 @@ inline Angles turnTowards(const Angles& from, const Angles& to, double allowed, 
     if (squared <= square(allowed + 1e-9)) {
         return to;
     }
+    if (pitch == 0) {
+        return {wrap180(from.yaw + std::copysign(allowed, yaw)), from.pitch};
+    }
     const double share = allowed / std::sqrt(squared);
     return {wrap180(from.yaw + yaw * share), from.pitch + pitch * share};
 }

@@ -25,7 +25,7 @@ void Walker::restart() {
 }
 
 void Walker::carryOn(Repeat repeat, bool onMap) {
-    coasting_ = false;
+    coasting_ = Coasting::No;
     if (const auto next =
             hasFinished() && !route_.waypoints().empty() ? route_.after(cursor_, repeat, onMap) : std::nullopt) {
         cursor_ = *next;
@@ -34,7 +34,7 @@ void Walker::carryOn(Repeat repeat, bool onMap) {
 }
 
 void Walker::rejoin() {
-    coasting_ = false;
+    coasting_ = Coasting::No;
     stand();
     leg_ = Leg::straight(narrow(origin_), narrow(origin_));
     if (phase_ != Phase::Arrived && phase_ != Phase::Waiting && phase_ != Phase::Finished) {
@@ -56,12 +56,12 @@ void Walker::setHeading(const Angles& heading) {
     }
     startHeading_ = heading;
     turnSeconds_ = 0;
-    coasting_ = false;
+    coasting_ = Coasting::No;
 }
 
 void Walker::setPaused(bool paused) {
     paused_ = paused;
-    coasting_ = false;
+    coasting_ = Coasting::No;
     speed_ = paused ? 0 : speed_;
 }
 
@@ -70,7 +70,7 @@ Angles Walker::heading(const GaitSettings& gait) const {
 }
 
 bool Walker::isTurning(const GaitSettings& gait) const {
-    return gait.faceTravel && !paused_ && (!(heading(gait) == goalHeading()) || (speed_ > 0 && isOnCurve()));
+    return gait.faceTravel && !paused_ && ((speed_ > 0 && isOnCurve()) || !(heading(gait) == goalHeading()));
 }
 
 WalkState Walker::state() const {
@@ -180,11 +180,6 @@ bool Walker::lookAhead(Step& step, double distance) {
     return false;
 }
 
-void Walker::spend(Step& step, double seconds) {
-    step.secondsLeft = std::max(step.secondsLeft - seconds, 0.0);
-    turnSeconds_ += seconds;
-}
-
 /// Whether the wait ended within the step.
 bool Walker::waitOut(Step& step) {
     const bool ends = waitLeft_ <= step.secondsLeft + timePrecision;
@@ -208,7 +203,14 @@ void Walker::aim(const Step& step, const Vec3& startTangent, const Vec3& endTang
 }
 
 void Walker::loadPiece(const Step& step) {
-    const LegShape shape(leg_, step.gait, step.world != nullptr);
+    if (step.gait.corners == Corners::Sharp) {
+        loadPiece(step, LegShape(leg_, step.gait, step.world != nullptr));
+    } else {
+        loadPiece(step, route_.curveOf(leg_, step.gait, step.world != nullptr));
+    }
+}
+
+void Walker::loadPiece(const Step& step, const LegShape& shape) {
     const LegShape::Piece piece = shape.piece(piece_);
     aim(step, piece.startTangent, piece.endTangent);
     pieceCount_ = static_cast<std::uint8_t>(shape.pieceCount());
@@ -271,63 +273,18 @@ Walker::Event Walker::move(Step& step) {
     return Event::None;
 }
 
-/// Frames are whole milliseconds, so steps of one give the same pursuit at any frame rate.
-Walker::Event Walker::chase(Step& step) {
-    const GaitSettings& gait = step.gait;
-    const Quarry& quarry = *step.quarry;
-    if (phase_ != Phase::Chasing && phase_ != Phase::InRange && phase_ != Phase::Blocked) {
-        phase_ = Phase::Chasing;
+/// Ends a step, and lets coast() take the next frames if there is no ground to look at.
+Walker::Event Walker::coastOn(Coasting coasting, const Step& step) {
+    if (!step.world) {
+        coasting_ = coasting;
+        coastsTurning_ = isTurning(step.gait);
+        coastTurnRate_ = step.gait.turnRate;
     }
-    const bool standsStill = same(quarry.before, quarry.after);
-    const double tick = standsStill ? step.seconds : std::max(1e-3, step.seconds / 4096);
-    while (step.secondsLeft > timePrecision && step.workLeft > 0) {
-        if (phase_ == Phase::Blocked && !waitOut(step)) {
-            break;
-        }
-        double seconds = std::min(tick, step.secondsLeft);
-        const Vec3 toQuarry =
-            mix(quarry.after, quarry.before, (step.secondsLeft - seconds) / step.seconds) - position();
-        const Vec3 offset = step.world ? level(toQuarry) : toQuarry;
-        const double distance = length(offset);
-        const double gap = distance - gait.stopDistance;
-        const bool wasInRange = phase_ == Phase::InRange;
-        if (gait.faceTravel) {
-            aim(step, offset, offset);
-        }
-        origin_ = position();
-        travelled_ = length_ = speed_ = 0;
-        if (gap <= 1e-9 * distance) {
-            phase_ = Phase::InRange;
-            spend(step, wasInRange ? seconds : 0);
-        } else {
-            phase_ = Phase::Chasing;
-            untilLook_ = gait.stopAtObstacles && dot(direction_, offset) < 0.99 * distance ? 0 : untilLook_;
-            direction_ = offset / distance;
-            if (step.world && untilLook_ <= 0 && !lookAhead(step, infinity)) {
-                continue;
-            }
-            const double wanted = std::min(gap, gait.speed * seconds);
-            travelled_ = step.world ? std::min(wanted, untilLook_) : wanted;
-            untilLook_ -= travelled_;
-            const bool closes = gap - travelled_ <= 1e-9 * distance;
-            if (travelled_ < wanted || (closes && standsStill)) {
-                seconds = travelled_ / gait.speed;
-            }
-            speed_ = seconds > 0 ? travelled_ / seconds : 0;
-            phase_ = closes ? Phase::InRange : Phase::Chasing;
-            spend(step, seconds);
-        }
-        if (phase_ == Phase::InRange && !wasInRange) {
-            return Event::Finish;
-        }
-    }
-    step.secondsLeft = step.workLeft > 0 ? 0 : step.secondsLeft;
     return Event::None;
 }
 
 Walker::Event Walker::advance(Step& step) {
-    coasting_ = false;
-    coastTurnRate_ = step.gait.turnRate;
+    coasting_ = Coasting::No;
     if (step.world && !placed_) {
         const auto height = ground(step).heightAt(widen(lastLook_));
         lastLook_.Y = static_cast<float>(height.value_or(lastLook_.Y));
@@ -336,7 +293,7 @@ Walker::Event Walker::advance(Step& step) {
     }
     if (paused_) {
         step.secondsLeft = 0;
-        return Event::None;
+        return coastOn(Coasting::Along, step);
     }
     if (step.quarry) {
         return chase(step);
@@ -357,15 +314,13 @@ Walker::Event Walker::advance(Step& step) {
         case Phase::Turning:
         case Phase::Blocked:
             if (!waitOut(step)) {
-                return Event::None;
+                return coastOn(Coasting::Waiting, step);
             }
             phase_ = Phase::Moving;
             break;
         case Phase::Moving:
             if (const Event event = move(step); phase_ != Phase::Blocked) {
-                coasting_ = event == Event::None && !step.world;
-                coastsTurning_ = isTurning(step.gait);
-                return event;
+                return event == Event::None ? coastOn(Coasting::Along, step) : event;
             }
             break;
         case Phase::Arrived:
@@ -375,7 +330,7 @@ Walker::Event Walker::advance(Step& step) {
             break;
         case Phase::Waiting:
             if (!waitOut(step)) {
-                return Event::None;
+                return coastOn(Coasting::Waiting, step);
             }
             if (const auto next = route_.after(cursor_, step.gait.repeat, step.world != nullptr)) {
                 cursor_ = *next;
@@ -386,9 +341,7 @@ Walker::Event Walker::advance(Step& step) {
             return Event::Finish;
         case Phase::Finished:
             spend(step, step.secondsLeft);
-            coasting_ = true;
-            coastsTurning_ = isTurning(step.gait);
-            return Event::None;
+            return coastOn(Coasting::Along, step);
         }
     }
     return Event::None;

@@ -29,21 +29,25 @@ public:
     static constexpr int workPerEvent = 16;
     enum class Event : std::uint8_t { None, Waypoint, Finish };
 
-    /// Moves on if it stays on its current piece for that long; otherwise does nothing.
+    /// Moves on if it stays on its current piece, or in its current wait, for that long; otherwise does nothing.
     bool coast(double seconds) {
         const double travelled = travelled_ + speed_ * seconds;
-        if (!coasting_ || travelled + speed_ * timePrecision > length_) {
-            return false;
+        if (coasting_ == Coasting::Along && travelled + speed_ * timePrecision <= length_) {
+            travelled_ = travelled;
+            return true;
         }
-        travelled_ = travelled;
-        return true;
+        if (coasting_ == Coasting::Waiting && waitLeft_ > seconds + timePrecision) {
+            waitLeft_ -= seconds;
+            return true;
+        }
+        return false;
     }
     /// Whether coastTurn() must follow each coast().
     [[nodiscard]] bool coastsTurning() const { return coastsTurning_; }
     Angles coastTurn(double seconds) {
-        turnSeconds_ += seconds;
+        turnSeconds_ += coastsTurning_ ? seconds : 0;
         const Angles now = turnTowards(startHeading_, goalHeading(), turnAllowed(coastTurnRate_, turnSeconds_));
-        coastsTurning_ = isOnCurve() || !(now == goal_);
+        coastsTurning_ = coastsTurning_ && (isOnCurve() || !(now == goal_));
         return now;
     }
     /// Uses up the step's time or its work, but returns early with each event.
@@ -85,7 +89,8 @@ public:
     void exchange(Archive& archive);
 
 private:
-    /// Headings come from floats, so nothing is lost in keeping them so.
+    class ChaseFacing;
+    /// As fine as the angles of a node.
     struct SmallAngles {
         SmallAngles() = default;
         SmallAngles(const Angles& angles)
@@ -107,6 +112,9 @@ private:
         InRange
     };
 
+    /// What the next frames hold, if they are not eventful. Standing for good counts as going along.
+    enum class Coasting : std::uint8_t { No, Along, Waiting };
+
     /// An event this near the end of a step belongs to it.
     static constexpr double timePrecision = 1e-9;
 
@@ -114,13 +122,21 @@ private:
     [[nodiscard]] Ground ground(const Step& step) const;
     [[nodiscard]] double legSpeed(const GaitSettings& gait) const;
     [[nodiscard]] Angles goalHeading() const {
-        const double share = isOnCurve() && length_ > 0 ? travelled_ / length_ : 0;
-        return {goal_.yaw + goalChange_.yaw * share, goal_.pitch + goalChange_.pitch * share};
+        if (!isOnCurve() || length_ == 0) {
+            return goal_;
+        }
+        const double share = travelled_ / length_;
+        return {wrap180(goal_.yaw + goalChange_.yaw * share), goal_.pitch + goalChange_.pitch * share};
     }
-    void spend(Step& step, double seconds);
+    Event coastOn(Coasting coasting, const Step& step);
+    void spend(Step& step, double seconds) {
+        step.secondsLeft = std::max(step.secondsLeft - seconds, 0.0);
+        turnSeconds_ += seconds;
+    }
     void aim(const Step& step, const Vec3& startTangent, const Vec3& endTangent);
     void depart(Step& step);
     void loadPiece(const Step& step);
+    void loadPiece(const Step& step, const LegShape& shape);
     Event move(Step& step);
     Event chase(Step& step);
     bool lookAhead(Step& step, double distance);
@@ -128,7 +144,7 @@ private:
     void stand();
 
     // All that coast() and position() read comes first.
-    bool coasting_ = false;
+    Coasting coasting_ = Coasting::No;
     bool coastsTurning_ = false;
     Phase phase_ = Phase::Departing;
     bool paused_ = false;
@@ -142,10 +158,11 @@ private:
     SmallAngles startHeading_;
     SmallAngles goal_, goalChange_; ///< At the piece's start, and over its length.
     double turnSeconds_ = 0;
+    double waitLeft_ = 0;
 
     Leg leg_;
     RouteCursor cursor_;
-    double waitLeft_ = 0;
+
     bool placed_ = false; ///< It has found its floor since it was last moved.
     bool overGround_ = false;
     std::uint8_t piece_ = 0; ///< A leg turns by no more than 360 degrees, which is fewer than 255 pieces.

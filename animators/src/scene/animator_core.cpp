@@ -124,21 +124,62 @@ void AnimatorCore::adopt(ISceneNode& node) {
 }
 
 /// New children come last, so it goes backwards as far as animators that it has seen before.
-void AnimatorCore::linkUpcoming(const ISceneNode& parent) {
-    std::array<Lookahead::Places, Lookahead::distance> later{};
-    std::size_t count = 0;
-    std::size_t seenOrBare = 0;
-    for (auto child = parent.getChildren().getLast();
-         child != parent.getChildren().end() && seenOrBare < 4 * later.size(); --child) {
-        ++seenOrBare;
-        for (ISceneNodeAnimator* const& animator : (*child)->getAnimators()) {
-            if (AnimatorCore* core = of(animator)) {
-                seenOrBare = core->linked_ ? seenOrBare : 0;
-                core->linked_ = true;
-                core->upcoming_ = {core, *child,
-                                   std::exchange(later[count++ % later.size()], {animator, &animator, *child})};
+void AnimatorCore::linkSiblings(const ISceneNode& parent) {
+    const auto forEachRecent = [&](const auto& visit) {
+        std::size_t seenOrBare = 0;
+        for (auto child = parent.getChildren().getLast();
+             child != parent.getChildren().end() && seenOrBare < 4 * Lookahead::distance; --child) {
+            ++seenOrBare;
+            for (ISceneNodeAnimator* const& animator : (*child)->getAnimators()) {
+                if (AnimatorCore* core = of(animator)) {
+                    seenOrBare = core->linked_ ? seenOrBare : 0;
+                    visit(*core, Lookahead::Places{animator, &animator, *child});
+                }
             }
         }
+    };
+    Grabbed<SharedSpace> space;
+    if (parent.getParent()) {
+        std::size_t crowd = 0;
+        forEachRecent([&](const AnimatorCore& core, const Lookahead::Places& /*places*/) {
+            ++crowd;
+            if (core.sharedSpace_ && core.linked_) {
+                space = grab(core.sharedSpace_.get());
+            }
+        });
+        if (!space && crowd >= SharedSpace::leastCrowd) {
+            space.reset(new SharedSpace);
+        }
+    }
+    std::array<Lookahead::Places, Lookahead::distance> later{};
+    std::size_t count = 0;
+    forEachRecent([&](AnimatorCore& core, const Lookahead::Places& places) {
+        core.linked_ = true;
+        core.sharedSpace_ = grab(space.get());
+        core.upcoming_ = {&core, places.node, std::exchange(later[count++ % later.size()], places)};
+    });
+}
+
+void AnimatorCore::beginSteady(const ISceneNode& node, const ParentSpace& parent) {
+    if (!detached_ && !teleported_ && isPlain(node)) {
+        steady_ = parent.isWorld() ? Steady::InWorld : Steady::UnderParent;
+    }
+}
+
+void AnimatorCore::animate(ISceneNode* node, std::uint32_t timeMs) {
+    if (!node) {
+        return;
+    }
+    const auto milliseconds = static_cast<std::int32_t>(timeMs - timeMs_);
+    const auto coastsIn = [&](const std::optional<ParentSpace>& parent) {
+        return parent && !parent->isWorld() && coastUnder(*node, *parent, timeMs, milliseconds * 1e-3);
+    };
+    // At a repeated time the parent may have been moved since the crowd looked.
+    if (steady_ == Steady::UnderParent && node == owner_ && milliseconds > 0 && node->getParent() &&
+        (sharedSpace_ ? coastsIn(sharedSpace_->of(*node, timeMs)) : coastsIn(ParentSpace::of(*node)))) {
+        timeMs_ = timeMs;
+    } else {
+        run(*node, {timeMs}, true);
     }
 }
 
@@ -151,7 +192,7 @@ bool AnimatorCore::bind(ISceneNode& node, std::uint32_t timeMs) {
                            "this animator already belongs to another node; create one for each");
             }
             ownerIdle_ = timeMs != timeMs_;
-            steady_ = false;
+            endSteady();
             return false;
         }
         started_ = false;
@@ -163,7 +204,7 @@ bool AnimatorCore::bind(ISceneNode& node, std::uint32_t timeMs) {
     owner_ = &node;
     bound_ = true;
     if (!linked_ && node.getParent()) {
-        linkUpcoming(*node.getParent());
+        linkSiblings(*node.getParent());
     }
     for (const NamedReference& named : references()) {
         if (named.reference->isUncloned()) {
@@ -184,7 +225,7 @@ bool AnimatorCore::yieldsToLaterMover(const ISceneNode& node) {
             if (passed && (!core->bound_ || core->owner_ == &node) &&
                 (core->reported_ & (1U << static_cast<unsigned>(Fault::WrongNode))) == 0) {
                 core->hasRiders_ = true;
-                core->steady_ = false;
+                core->endSteady();
                 return true;
             }
             return false;
@@ -206,7 +247,7 @@ void AnimatorCore::run(ISceneNode& node, const Pulse& pulse, bool byEngine) {
     }
     ownerIdle_ = false;
     if (kind().role == Role::LookAt && node.getAnimators().size() > 1 && yieldsToLaterMover(node)) {
-        steady_ = false;
+        endSteady();
         return;
     }
     const auto held = grab(&animator());
@@ -217,7 +258,7 @@ void AnimatorCore::run(ISceneNode& node, const Pulse& pulse, bool byEngine) {
             if (AnimatorCore* core = of(other);
                 core && core->kind().role == Role::LookAt && core->bound_ && core->owner_ == &node) {
                 core->advance(node, pulse);
-                core->steady_ = false;
+                core->endSteady();
             }
         }
     }
@@ -233,7 +274,7 @@ void AnimatorCore::advance(ISceneNode& node, const Pulse& pulse) {
     const auto elapsed = static_cast<std::int32_t>(pulse.timeMs - timeMs_);
     const auto milliseconds = static_cast<std::uint32_t>(started_ ? std::max(elapsed, 0) : 0);
     timeMs_ = pulse.timeMs;
-    steady_ = false;
+    endSteady();
     if (const auto parent = ParentSpace::of(node); !parent) {
         reportOnce(Fault::FlatParent, node, "its parent has a scale of 0, so it holds still");
     } else if (!detached_) {
@@ -338,7 +379,8 @@ void AnimatorCore::restore(AttributeReader& in, bool knownVersion, ISceneNode* n
         }
     }
     owner_ = node ? node : owner_;
-    started_ = steady_ = false;
+    started_ = false;
+    endSteady();
 
     std::vector<std::string> targets;
     for (const NamedReference& named : references()) {

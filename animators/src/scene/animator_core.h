@@ -39,7 +39,7 @@ public:
     void adopt(ISceneNode& node);
     void detach() {
         detached_ = true;
-        steady_ = false;
+        endSteady();
     }
 
     [[nodiscard]] virtual const Kind& kind() const = 0;
@@ -75,18 +75,26 @@ protected:
     /// Reads where the node stands. It comes before every step, and once from adopt().
     virtual void read(ISceneNode& /*node*/, const ParentSpace& /*parent*/) {}
     virtual void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) = 0;
+    /// The short cut, for a node that is not in world space.
+    virtual bool coastUnder(ISceneNode& node, const ParentSpace& parent, std::uint32_t timeMs, double seconds) = 0;
     virtual void exchange(Archive& /*archive*/) {}
     virtual void prepareClone(ISceneNode& /*clone*/) const {}
 
-    /// The milliseconds since the last frame, if it is on its node and asked for a short cut; otherwise negative.
+    /// The milliseconds since the last frame, if it is on its node, in world space, and may take its short cut;
+    /// otherwise negative.
     [[nodiscard]] std::int32_t steadyFor(const ISceneNode* node, std::uint32_t timeMs) const {
         upcoming_.prefetch(this, node);
-        return steady_ && node == owner_ ? static_cast<std::int32_t>(timeMs - timeMs_) : -1;
+        return steady_ == Steady::InWorld && node == owner_ && isInWorldSpace(*node)
+                   ? static_cast<std::int32_t>(timeMs - timeMs_)
+                   : -1;
     }
+    /// Any other frame of the engine's.
+    void animate(ISceneNode* node, std::uint32_t timeMs);
     void setTime(std::uint32_t timeMs) { timeMs_ = timeMs; }
     [[nodiscard]] std::uint32_t time() const { return timeMs_; }
-    /// Lets frames take the animator's short cut, until a setter or the next full step.
-    void setSteady(bool steady) { steady_ = steady && !detached_ && !teleported_; }
+    /// At the end of a step: lets frames take the short cut, until endSteady() or the next full step.
+    void beginSteady(const ISceneNode& node, const ParentSpace& parent);
+    void endSteady() { steady_ = Steady::No; }
     [[nodiscard]] bool isDetached() const { return detached_; }
     [[nodiscard]] bool hasStarted() const { return started_; }
     /// Whether its state came from a file or a clone, and it has yet to read its node.
@@ -125,17 +133,20 @@ protected:
     bool edit(Describe fields, std::string_view name, std::string_view value, std::string* error) const;
 
 private:
+    enum class Steady : std::uint8_t { No, InWorld, UnderParent };
+
     static bool hasOverrider(const ISceneNode& node);
-    static void linkUpcoming(const ISceneNode& parent);
+    static void linkSiblings(const ISceneNode& parent);
     bool bind(ISceneNode& node, std::uint32_t timeMs);
     bool yieldsToLaterMover(const ISceneNode& node);
     void advance(ISceneNode& node, const Pulse& pulse);
     void copyProgressTo(AnimatorCore& other);
 
     ISceneNode* owner_ = nullptr;
+    Grabbed<SharedSpace> sharedSpace_; ///< In a crowd that has a parent.
     std::uint32_t timeMs_ = 0;
     Lookahead upcoming_;
-    bool steady_ = false;
+    Steady steady_ = Steady::No;
     std::uint8_t reported_ = 0; ///< A bit for each Fault.
     bool started_ : 1;
     bool bound_ : 1;

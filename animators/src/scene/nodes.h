@@ -3,8 +3,6 @@
 #include "geometry/angles.h"
 #include "geometry/function_ref.h"
 
-#include <cstring>
-
 namespace irranim::detail {
 
 using irr::scene::ICameraSceneNode;
@@ -12,16 +10,19 @@ using irr::scene::ISceneManager;
 using irr::scene::ISceneNode;
 using irr::scene::ISceneNodeAnimator;
 
-/// Bit for bit, which is quicker than comparing floats.
-inline bool sameBits(const Vec3f& a, const Vec3f& b) {
-    return std::memcmp(static_cast<const void*>(&a), static_cast<const void*>(&b), sizeof a) == 0;
+/// Whether the node keeps its position and rotation where ISceneNode does. Terrain does not.
+inline bool isPlain(const ISceneNode& node) {
+    return &node.getPosition() == &node.ISceneNode::getPosition() &&
+           &node.getRotation() == &node.ISceneNode::getRotation();
 }
 
 /// Whether the node's own space is the world's: its parent is a root that nobody has moved.
 inline bool isInWorldSpace(const ISceneNode& node) {
     const ISceneNode* parent = node.getParent();
-    return parent && !parent->getParent() && sameBits(parent->ISceneNode::getPosition(), {}) &&
-           sameBits(parent->ISceneNode::getRotation(), {}) && sameBits(parent->ISceneNode::getScale(), {1, 1, 1});
+    static constexpr std::array<float, 3> zeros{};
+    static constexpr std::array<float, 3> ones{1, 1, 1};
+    return parent && !parent->getParent() && sameBits(parent->ISceneNode::getPosition(), zeros) &&
+           sameBits(parent->ISceneNode::getRotation(), zeros) && sameBits(parent->ISceneNode::getScale(), ones);
 }
 
 /// As the nodes stand now. The engine's absolute transform is a frame old while animators run.

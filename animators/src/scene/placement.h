@@ -1,29 +1,22 @@
 #pragma once
 
-#include "scene/nodes.h"
+#include "scene/parent_space.h"
 
 namespace irranim::detail {
-
-/// The space that a node's position and rotation are in.
-class ParentSpace {
-public:
-    /// Nothing for a parent of zero scale.
-    static std::optional<ParentSpace> of(const ISceneNode& node);
-
-    [[nodiscard]] bool isWorld() const { return isWorld_; }
-    [[nodiscard]] const Transform& toWorld() const { return toWorld_; }
-    [[nodiscard]] const Transform& toLocal() const { return toLocal_; }
-
-private:
-    Transform toWorld_, toLocal_;
-    bool isWorld_ = true;
-};
 
 /// Puts a node at places in the world, and notices when someone else has moved or turned it since.
 class Placement {
 public:
     [[nodiscard]] bool wasMoved(const ISceneNode& node) const { return !sameBits(node.getPosition(), position_); }
     [[nodiscard]] bool wasTurned(const ISceneNode& node) const { return !sameBits(node.getRotation(), rotation_); }
+
+    /// The same without the engine's virtual calls, for a node that isPlain().
+    [[nodiscard]] bool wasPlainlyMoved(const ISceneNode& node) const {
+        return !sameBits(node.ISceneNode::getPosition(), position_);
+    }
+    [[nodiscard]] bool wasPlainlyTurned(const ISceneNode& node) const {
+        return !sameBits(node.ISceneNode::getRotation(), rotation_);
+    }
 
     /// The place in the world that someone else has moved the node to, if any.
     std::optional<Vec3> takeMove(const ISceneNode& node, const ParentSpace& parent);
@@ -44,9 +37,20 @@ public:
         rotation_ = rotation;
         node.setRotation(rotation);
     }
-    void setPosition(ISceneNode& node, const ParentSpace& parent, const Vec3& position);
-    void setRotation(ISceneNode& node, const ParentSpace& parent, const Transform& rotation);
-    void setHeading(ISceneNode& node, const ParentSpace& parent, const ModelAxis& model, const Angles& heading);
+    /// These take a ParentSpace or the WorldSpace.
+    template <class Space> void setPosition(ISceneNode& node, const Space& parent, const Vec3& position) {
+        const Vec3f local = narrow(parent.local(position));
+        if (std::is_same_v<Space, WorldSpace> || isFinite(widen(local))) {
+            setLocalPosition(node, local);
+        }
+    }
+    template <class Space> void setRotation(ISceneNode& node, const Space& parent, const Transform& rotation) {
+        setLocalRotation(node, parent.eulerFor(rotation));
+    }
+    template <class Space>
+    void setHeading(ISceneNode& node, const Space& parent, const ModelAxis& model, const Angles& heading) {
+        setLocalRotation(node, parent.eulerFor(model, heading));
+    }
 
 private:
     static constexpr float unset = std::numeric_limits<float>::quiet_NaN();

@@ -149,7 +149,7 @@ void Reference::catchUp(const Pulse& pulse) const {
     link_->timeMs = pulse.timeMs;
     link_->caughtUp = true;
     link_->inScene = isInScene(*link_->node);
-    link_->plainRoot = nullptr;
+    link_->hasPosition = false;
     if (!link_->inScene) {
         return;
     }
@@ -157,14 +157,9 @@ void Reference::catchUp(const Pulse& pulse) const {
     held.share(link_);
     Link& link = *link_;
     detail::catchUp(*link.node, pulse);
-    if (const ISceneNode* top = link.node) {
-        link.position = worldPosition(*top);
-        while (top->getParent() && top->getParent()->getParent()) {
-            top = top->getParent();
-        }
-        link.plainRoot = isInWorldSpace(*top) && maxAbs(link.position) < 1e30 && isFinite(link.position)
-                             ? top->getParent()
-                             : nullptr;
+    if (link.node) {
+        link.position = worldPosition(*link.node);
+        link.hasPosition = isFinite(link.position);
     }
 }
 

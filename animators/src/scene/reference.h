@@ -38,9 +38,10 @@ struct Link {
     std::uint32_t key = 0;    ///< Names the node in scene files.
     std::uint32_t timeMs = 0; ///< When the node was last brought up to date, if `caughtUp`.
     bool caughtUp = false;
-    bool inScene = true;                   ///< At that time.
-    Vec3 position;                         ///< In the world, at that time.
-    const ISceneNode* plainRoot = nullptr; ///< Its scene's root, if that was unmoved at that time.
+    bool inScene = true; ///< At that time.
+    bool hasPosition = false;
+    Vec3 position; ///< In the world, at that time.
+
     std::unique_ptr<Cloning> cloning;
 };
 
@@ -82,13 +83,9 @@ public:
     [[nodiscard]] ISceneNode* nodeAt(std::uint32_t timeMs) const {
         return link_ && link_->timeMs == timeMs && link_->caughtUp && link_->inScene ? link_->node : nullptr;
     }
-    /// For a crowd that shares a target: what the first of them found out at this time, if `follower` is in
-    /// world space in the same scene; otherwise null.
-    [[nodiscard]] const Link* seenAt(std::uint32_t timeMs, const ISceneNode& follower) const {
-        return link_ && link_->timeMs == timeMs && link_->node && link_->plainRoot &&
-                       link_->plainRoot == follower.getParent()
-                   ? link_
-                   : nullptr;
+    /// For a crowd that shares a target: what the first of them found out at this time; otherwise null.
+    [[nodiscard]] const Link* seenAt(std::uint32_t timeMs) const {
+        return link_ && link_->timeMs == timeMs && link_->node && link_->hasPosition ? link_ : nullptr;
     }
 
 private:
