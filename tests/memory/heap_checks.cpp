@@ -64,6 +64,21 @@ TEST_F(Heap, AnAnimatorTakesAtMost512BytesBesideItsRouteAndItsCache) {
     EXPECT_LE(sizeOf<CharacterInputAnimator>(CharacterInputSettings()), 512U);
 }
 
+TEST_F(Heap, ASmallMeshTakes128BytesATriangleAnd1280ForItself) {
+    CollisionWorld* own = world();
+    for (const bool round : {false, true}) {
+        ISceneNode* group = addNode();
+        for (int i = 0; i < 100; ++i) {
+            const vector3df turn(0, 7.0F * static_cast<float>(i), 0);
+            round ? scene->addSphereSceneNode(1, 8, group, -1, {}, turn)
+                  : scene->addCubeSceneNode(1, group, -1, {}, turn);
+        }
+        const std::size_t before = own->getTriangleCount();
+        const std::size_t bytes = bytesKeptBy([&] { own->addNode(group); });
+        EXPECT_LE(bytes / 100, 128 * (own->getTriangleCount() - before) / 100 + 1280);
+    }
+}
+
 TEST_F(Heap, ATriangleTakesAtMost128Bytes) {
     if (!haveSamples()) {
         GTEST_SKIP() << noSamples;

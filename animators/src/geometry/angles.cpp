@@ -33,13 +33,14 @@ Transform rotationOf(const Vec3f& euler) {
 Vec3f eulerOf(const Transform& rotation) {
     // Of the two answers, the one with the least roll: the engine would give yaw 120 as (180, 60, 180).
     const Vec3& x = rotation.x;
-    const double cosYaw = std::copysign(std::sqrt(square(x.X) + square(x.Y)), x.X);
-    const bool locked = std::abs(cosYaw) < 1e-7;
-    const double cosRoll = locked ? 1 : x.X / cosYaw;
-    const double sinRoll = locked ? 0 : x.Y / cosYaw;
-    const auto [aboutX, aboutY] = wrap360(atan2Degrees({sinRoll * rotation.z.X - cosRoll * rotation.z.Y, -x.Z},
-                                                       {cosRoll * rotation.y.Y - sinRoll * rotation.y.X, cosYaw}));
-    return {aboutX, aboutY, wrap360(atan2Degrees(sinRoll, cosRoll))[0]};
+    const double cosYaw2 = square(x.X) + square(x.Y);
+    const bool locked = cosYaw2 < 1e-14;
+    // Both times the size of the yaw's cosine.
+    const double cosRoll = locked ? 1 : std::abs(x.X);
+    const double sinRoll = locked ? 0 : x.Y * std::copysign(1.0, x.X);
+    const auto [aboutX, aboutZ] = wrap360(atan2Degrees({sinRoll * rotation.z.X - cosRoll * rotation.z.Y, sinRoll},
+                                                       {cosRoll * rotation.y.Y - sinRoll * rotation.y.X, cosRoll}));
+    return {aboutX, wrap360(atan2Degrees(square(x.Z), -x.Z, cosYaw2, x.X))[0], aboutZ};
 }
 
 Transform rotationAlong(const Vec3& forward, const Vec3& up) {

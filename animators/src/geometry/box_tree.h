@@ -26,6 +26,13 @@ struct FloatBox {
         low = least(low, other.low);
         high = most(high, other.high);
     }
+    [[nodiscard]] Float4 size() const { return high - low; }
+    /// Twice the centre.
+    [[nodiscard]] Float4 middle() const { return low + high; }
+    [[nodiscard]] float girth() const {
+        const Float4 sides = size();
+        return sides[0] + sides[1] + sides[2];
+    }
     [[nodiscard]] bool overlaps(const FloatBox& other) const {
         return atMost(most(low, other.low), least(high, other.high)) == 15;
     }

@@ -82,6 +82,18 @@ public:
                          _mm_and_pd(_mm_cmplt_pd(a.sse(), b.sse()), value.sse()), a[i] < b[i] ? value[i] : 0)
     }
 
+    /// For floats: the first three lanes of four vectors, as three vectors.
+    friend std::array<Lanes, 3> transposed(const Lanes& a, const Lanes& b, const Lanes& c, const Lanes& d) {
+#ifdef IRRANIM_SSE2
+        const __m128 lowAB = _mm_unpacklo_ps(a.sse(), b.sse());
+        const __m128 lowCD = _mm_unpacklo_ps(c.sse(), d.sse());
+        return {Lanes(_mm_movelh_ps(lowAB, lowCD)), Lanes(_mm_movehl_ps(lowCD, lowAB)),
+                Lanes(_mm_movelh_ps(_mm_unpackhi_ps(a.sse(), b.sse()), _mm_unpackhi_ps(c.sse(), d.sse())))};
+#else
+        return {Lanes(a[0], b[0], c[0], d[0]), Lanes(a[1], b[1], c[1], d[1]), Lanes(a[2], b[2], c[2], d[2])};
+#endif
+    }
+
     /// For floats: bit i is set where a[i] <= b[i].
     friend unsigned atMost(const Lanes& a, const Lanes& b) {
 #ifdef IRRANIM_SSE2

@@ -7,26 +7,28 @@ Float4 lanesOf(const Vec3f& v) {
     return {v.X, v.Y, v.Z, 0};
 }
 
-void setLane(Vec3x4& vectors, std::size_t lane, const Vec3f& v) {
-    vectors.x[lane] = v.X;
-    vectors.y[lane] = v.Y;
-    vectors.z[lane] = v.Z;
+/// Twice the area long.
+Vec3 normalOf(const Triangle& triangle) {
+    return cross(widen(triangle.pointB) - widen(triangle.pointA), widen(triangle.pointC) - widen(triangle.pointA));
+}
+
+Vec3x4 packed(const std::array<Float4, 4>& vectors) {
+    const auto [x, y, z] = transposed(vectors[0], vectors[1], vectors[2], vectors[3]);
+    return {x, y, z};
 }
 
 } // namespace
 
 TriangleMesh::TriangleMesh(const std::vector<Triangle>& triangles) {
     std::vector<BoxTree::Item> items;
-    std::vector<Vec3f> normals(triangles.size());
+
     items.reserve(triangles.size());
     FloatBox all;
     for (std::uint32_t i = 0; i < triangles.size(); ++i) {
         const Triangle& triangle = triangles[i];
         const Vec3 ab = widen(triangle.pointB) - widen(triangle.pointA);
         const Vec3 ac = widen(triangle.pointC) - widen(triangle.pointA);
-        const Vec3 normal = cross(ab, ac);
-        if (dot(normal, normal) > 1e-18 * square(dot(ab, ab) + dot(ac, ac))) {
-            normals[i] = narrow(unit(normal));
+        if (const Vec3 normal = normalOf(triangle); dot(normal, normal) > 1e-18 * square(dot(ab, ab) + dot(ac, ac))) {
             const Float4 a = lanesOf(triangle.pointA);
             const Float4 b = lanesOf(triangle.pointB);
             const Float4 c = lanesOf(triangle.pointC);
@@ -48,17 +50,20 @@ TriangleMesh::TriangleMesh(const std::vector<Triangle>& triangles) {
     });
     tree_.shrink();
     const Float4 nan(std::numeric_limits<float>::quiet_NaN());
-    const Vec3x4 unused{nan, nan, nan};
     packets_.reserve(leaves.size());
     for (const auto& [first, count] : leaves) {
-        Packet& packet = packets_.emplace_back(Packet{unused, unused, unused, unused});
+        std::array<Float4, 4> normal{nan, nan, nan, nan};
+        auto a = normal;
+        auto b = normal;
+        auto c = normal;
         for (std::size_t lane = 0; lane < count; ++lane) {
-            const std::uint32_t index = first[lane].index();
-            setLane(packet.normal, lane, normals[index]);
-            setLane(packet.a, lane, triangles[index].pointA);
-            setLane(packet.b, lane, triangles[index].pointB);
-            setLane(packet.c, lane, triangles[index].pointC);
+            const Triangle& triangle = triangles[first[lane].index()];
+            normal[lane] = lanesOf(narrow(unit(normalOf(triangle))));
+            a[lane] = lanesOf(triangle.pointA);
+            b[lane] = lanesOf(triangle.pointB);
+            c[lane] = lanesOf(triangle.pointC);
         }
+        packets_.push_back({packed(normal), packed(a), packed(b), packed(c)});
     }
 }
 

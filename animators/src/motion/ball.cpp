@@ -148,7 +148,8 @@ void Ball::noticeSurroundings(Step& step) {
 
 void Ball::replan() {
     if (spinning_ && elapsed_ > 0) {
-        const Transform rotation = attitude();
+        const Transform rounded = attitude();
+        const Transform rotation = rotationAlong(rounded.z, rounded.y);
         forward_ = narrow(rotation.z);
         up_ = narrow(rotation.y);
     }
@@ -193,8 +194,10 @@ void Ball::setAngularVelocity(const Vec3& radiansPerSecond) {
 }
 
 Transform Ball::attitude() const {
-    return rotationAbout((spin_ + spinRate_ * (0.5 * elapsed_)) * elapsed_) *
-           rotationAlong(widen(forward_), widen(up_));
+    const Transform turn = rotationAbout((spin_ + spinRate_ * (0.5 * elapsed_)) * elapsed_);
+    const Vec3 forward = turn.direction(widen(forward_));
+    const Vec3 up = turn.direction(widen(up_));
+    return {cross(up, forward), up, forward, {}};
 }
 
 void Ball::setAttitude(const Transform& rotation) {
@@ -461,7 +464,8 @@ void Ball::exchange(Archive& archive) {
     archive(path_.origin, path_.velocity, path_.acceleration, spin_, spinRate_, forward_, up_, startTime_, elapsed_,
             emptySearchesAtStart_, resting_, spinning_);
     if (archive.isReading()) {
-        archive.require(elapsed_ >= 0 && emptySearchesAtStart_ <= 20 && maxAbs(position()) < 1e18);
+        archive.require(std::abs(length(cross(widen(up_), widen(forward_))) - 1) < 1e-3 && elapsed_ >= 0 &&
+                        emptySearchesAtStart_ <= 20 && maxAbs(position()) < 1e18);
         emptySearches_ = emptySearchesAtStart_;
         restored_ = true;
     }

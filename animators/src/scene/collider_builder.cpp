@@ -82,9 +82,9 @@ Complaint ColliderBuilder::addQuad(const std::array<Vec3f, 4>& corners) {
     return "the quad's sides cross: its corners must go around its outline";
 }
 
-Complaint ColliderBuilder::addTriangles(std::vector<Triangle> triangles, ISceneNode* follows) {
+Complaint ColliderBuilder::addTriangles(const std::vector<Triangle>& triangles, ISceneNode* follows) {
     ColliderPart& part = addPart(ColliderPart::Source::Triangles);
-    const bool inRange = part.setTriangles(std::move(triangles), follows);
+    const bool inRange = part.setTriangles(triangles, follows);
     if (!inRange || part.mesh->size() == 0) {
         parts.pop_back();
     }
@@ -156,8 +156,7 @@ Complaint ColliderBuilder::addLeafSelector(irr::scene::ITriangleSelector& select
         for (; next < count && selector.getSceneNodeForTriangle(static_cast<irr::u32>(next)) == node; ++next) {
             own.push_back(all[static_cast<std::size_t>(next)]);
         }
-        transformAll(own, toNode);
-        if (auto complaint = addTriangles(std::move(own), node)) {
+        if (auto complaint = addTriangles(transformed(std::move(own), toNode), node)) {
             return complaint;
         }
     }

@@ -17,7 +17,7 @@ public:
     Complaint addPlane(const irr::core::plane3df& plane);
     Complaint addQuad(const std::array<Vec3f, 4>& corners);
     /// In the node's space, or the world's without one.
-    Complaint addTriangles(std::vector<Triangle> triangles, ISceneNode* follows);
+    Complaint addTriangles(const std::vector<Triangle>& triangles, ISceneNode* follows);
     Complaint addMesh(ISceneNode& node);
     Complaint addNode(ISceneNode* node);
     Complaint addSelector(irr::scene::ITriangleSelector* selector);

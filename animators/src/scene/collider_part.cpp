@@ -5,38 +5,41 @@
 
 namespace irranim::detail {
 
-void transformAll(std::vector<Triangle>& triangles, const Transform& transform) {
+std::vector<Triangle> transformed(std::vector<Triangle> triangles, const Transform& transform) {
     if (transform == Transform()) {
-        return;
+        return triangles;
     }
     for (Triangle& triangle : triangles) {
         for (Vec3f* corner : {&triangle.pointA, &triangle.pointB, &triangle.pointC}) {
             *corner = narrow(transform.point(widen(*corner)));
         }
     }
+    return triangles;
 }
 
-bool ColliderPart::setTriangles(std::vector<Triangle> triangles, ISceneNode* follows) {
-    const Transform first = follows ? surfaceTransform(*follows).linear() : Transform();
-    if (const auto inverse = first.inverse()) {
-        transformAll(triangles, first);
-        meshToNode = *inverse;
-    }
-    const auto inRange = [](const Triangle& t) {
-        return anyValue.contains(t.pointA) && anyValue.contains(t.pointB) && anyValue.contains(t.pointC);
+bool ColliderPart::setTriangles(const std::vector<Triangle>& triangles, ISceneNode* follows) {
+    const auto build = [&](const std::vector<Triangle>& placed) {
+        const auto inRange = [](const Triangle& t) {
+            return anyValue.contains(t.pointA) && anyValue.contains(t.pointB) && anyValue.contains(t.pointC);
+        };
+        if (!std::all_of(placed.begin(), placed.end(), inRange)) {
+            return false;
+        }
+        mesh = std::make_shared<const TriangleMesh>(placed);
+        node.set(follows);
+        return true;
     };
-    if (!std::all_of(triangles.begin(), triangles.end(), inRange)) {
-        return false;
+    const Transform first = follows ? surfaceTransform(*follows).linear() : Transform();
+    const auto inverse = first.inverse();
+    if (!inverse || first == Transform()) {
+        return build(triangles);
     }
-    mesh = std::make_shared<const TriangleMesh>(triangles);
-    node.set(follows);
-    return true;
+    meshToNode = *inverse;
+    return build(transformed(triangles, first));
 }
 
 std::vector<Triangle> ColliderPart::triangles() const {
-    std::vector<Triangle> result = mesh->triangles();
-    transformAll(result, meshToNode);
-    return result;
+    return transformed(mesh->triangles(), meshToNode);
 }
 
 Transform ColliderPart::poseOf(ISceneNode& follows) const {

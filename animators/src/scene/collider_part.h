@@ -12,7 +12,7 @@ struct ColliderPart : Solid {
     enum class Source : std::uint8_t { Plane, Triangles, Mesh, Capsule };
 
     /// Takes triangles in the node's space, or the world's if there is none. False if a corner is out of range.
-    bool setTriangles(std::vector<Triangle> triangles, ISceneNode* follows);
+    bool setTriangles(const std::vector<Triangle>& triangles, ISceneNode* follows);
     /// In the node's space again.
     [[nodiscard]] std::vector<Triangle> triangles() const;
     /// The pose that the node gives it now.
@@ -83,7 +83,7 @@ struct ColliderPart : Solid {
     Box swept;                ///< Around both, and the latest.
 };
 
-void transformAll(std::vector<Triangle>& triangles, const Transform& transform);
+std::vector<Triangle> transformed(std::vector<Triangle> triangles, const Transform& transform);
 
 /// The node that a solid follows, if it has one and that is alive.
 inline ISceneNode* nodeOf(const Solid& solid) {

@@ -129,7 +129,7 @@ ColliderBuilder::Complaint build(ColliderBuilder& builder, std::string text, Sce
     for (std::size_t i = 0; i < n.size() / 3; i += 3) {
         triangles.emplace_back(point(i), point(i + 1), point(i + 2));
     }
-    return builder.addTriangles(std::move(triangles), node);
+    return builder.addTriangles(triangles, node);
 }
 
 } // namespace
