@@ -56,8 +56,10 @@ Transform rotationAbout(const Vec3& turn) {
         return {};
     }
     const Vec3 axis = turn * (1 / angle);
-    const double cosine = std::cos(angle);
-    const Vec3 s = axis * std::sin(angle);
+    // A node's rotation is floats, whose sine and cosine are much quicker.
+    const auto reduced = static_cast<float>(angle - 2 * pi * std::floor(angle * (0.5 / pi) + 0.5));
+    const double cosine = std::cos(reduced);
+    const Vec3 s = axis * static_cast<double>(std::sin(reduced));
     const Vec3 k = axis * (1 - cosine);
     return {k * axis.X + Vec3(cosine, s.Z, -s.Y),
             k * axis.Y + Vec3(-s.Z, cosine, s.X),

@@ -24,6 +24,15 @@ inline double timeToClose(double gap, double rate, double acceleration) {
     return acceleration < 0 ? (rate + std::sqrt(discriminant)) / -acceleration : infinity;
 }
 
+/// Whether the path comes within `distance` of the plane of a separation by `limit`, found without a square root.
+inline bool mayTouch(const Separation& start, const Path& path, double distance, double limit) {
+    const double gap = start.distance - distance;
+    const double rate = dot(start.normal, path.velocity);
+    const double acceleration = dot(start.normal, path.acceleration);
+    const bool dips = rate < 0 && rate + acceleration * limit > 0 && rate * rate >= 2 * acceleration * gap;
+    return dips || std::min(gap, gap + (rate + 0.5 * acceleration * limit) * limit) <= 1e-6 * distance;
+}
+
 struct Touch {
     double time = 0;
     Separation separation;

@@ -414,9 +414,9 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
         return;
     }
 
-    // The search follows a chord from which the arc strays by about a radius.
+    // The search follows a chord from which the arc strays by a quarter of the radius.
     const double pull = length(path_.acceleration);
-    double span = std::min(std::sqrt(16 * radius / std::max(pull, 1e-30)), 1.0);
+    double span = std::min(std::sqrt(4 * radius / std::max(pull, 1e-30)), 1.0);
     span = std::min(span * static_cast<double>(1U << std::max(emptySearches_ - 3, 0)), longest);
     if (step.nearMovement) {
         const double beforeFrame = step.secondsLeft - step.surroundings.world->frameSeconds();
@@ -445,8 +445,11 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
             relative.velocity -= obstacle.velocityAt(measure(path_.origin).point);
             duration_ = std::min(duration_, straightFor(obstacle, relative.velocity, radius));
         }
-        const auto touch = firstBlock(measure, obstacle.shape.atLeast(path_.origin, radius + slack), relative, radius,
-                                      slack, span, !gathered);
+        const Separation start = obstacle.shape.atLeast(path_.origin, radius + slack);
+        if (!mayTouch(start, relative, radius, duration_)) {
+            return duration_ / span;
+        }
+        const auto touch = firstBlock(measure, start, relative, radius, slack, span, !gathered);
         if (touch && touch->time <= duration_) {
             duration_ = touch->time;
             const bool clean = touch->separation.feature == Feature::Face && touch->time > timePrecision &&
