@@ -12,9 +12,12 @@ namespace irranim::detail {
 class Archive {
 public:
     /// For writing.
-    Archive() = default;
+    Archive() { numbers_.reserve(64); }
     /// For reading.
     explicit Archive(std::vector<double> numbers) : numbers_(std::move(numbers)), reading_(true) {}
+
+    /// What has been written is read from now on.
+    void rewind() { reading_ = true; }
 
     template <class... Values> void operator()(Values&... values) { (exchange(values), ...); }
 

@@ -323,10 +323,10 @@ ISceneNode* AnimatorCore::locateOwner(const ISceneNode* hint) {
 }
 
 void AnimatorCore::copyProgressTo(AnimatorCore& other) {
-    Archive written;
-    exchange(written);
-    Archive toRead(written.numbers());
-    other.exchange(toRead);
+    Archive progress;
+    exchange(progress);
+    progress.rewind();
+    other.exchange(progress);
 }
 
 void AnimatorCore::finishClone(AnimatorCore& clone, ISceneNode* cloneNode) {

@@ -26,8 +26,8 @@ std::string valueAsText(irr::io::IAttributes& in, irr::s32 index) {
 
 void writeAttribute(irr::io::IAttributes& out, const std::string& name, const std::string& value) {
     // The engine's reader drops a lone character after an escaped one, so give it a space to drop.
-    const bool escaped = value.find_first_of("&<>\"") != std::string::npos;
-    out.addString(name.c_str(), (escaped ? value + ' ' : value).c_str());
+    const bool escaped = std::strpbrk(value.c_str(), "&<>\"") != nullptr;
+    out.addString(name.c_str(), escaped ? (value + ' ').c_str() : value.c_str());
 }
 
 void writeVersion(irr::io::IAttributes& out) {
@@ -35,6 +35,7 @@ void writeVersion(irr::io::IAttributes& out) {
 }
 
 AttributeReader::AttributeReader(irr::io::IAttributes& in, std::string subject) : subject_(std::move(subject)) {
+    attributes_.reserve(in.getAttributeCount());
     for (irr::s32 i = 0; i < static_cast<irr::s32>(in.getAttributeCount()); ++i) {
         attributes_.push_back({std::string(trimmed(in.getAttributeName(i))), std::string(trimmed(valueAsText(in, i)))});
     }
