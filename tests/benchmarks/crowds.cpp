@@ -35,18 +35,23 @@ void add(ISceneNode* node, irr::scene::ISceneNodeAnimator* animator) {
     animator->drop();
 }
 
+enum class Parents { None, Shared, OneEach };
+
 /// Nodes spread over a square of 100 metres, and a target that circles above them.
 struct Crowd {
-    Crowd(std::size_t count, bool parented) {
+    explicit Crowd(std::size_t count, Parents parents = Parents::None) {
         install(engine.device);
         add(target, engine.scene->createFlyCircleAnimator({0, 300, 0}, 1000));
-        ISceneNode* parent = parented ? engine.scene->addEmptySceneNode() : nullptr;
-        if (parent) {
-            parent->setRotation({0, 30, 0});
+        ISceneNode* parent = nullptr;
+        nodes.reserve(count);
+        while (nodes.size() < count) {
+            if (parents == Parents::OneEach || (parents == Parents::Shared && !parent)) {
+                parent = engine.scene->addEmptySceneNode();
+                parent->setRotation({0, 30, 0});
+            }
+            nodes.push_back(engine.scene->addEmptySceneNode(parent));
+            nodes.back()->setPosition(dice.inCube(1600) * vector3df(1, 0, 1));
         }
-        std::vector<vector3df> places(count);
-        std::generate(places.begin(), places.end(), [&] { return dice.inCube(1600) * vector3df(1, 0, 1); });
-        nodes = engine.addNodes(places, parent);
     }
 
     /// Eight points within ten metres, so that a leg takes about three seconds at the speed below.
@@ -75,9 +80,9 @@ struct Crowd {
 using Equip = std::function<void(Crowd&, ISceneNode*)>;
 
 /// Checks how fast the nodes move and how far from the target they aim, in the last frame.
-void addCrowd(const std::string& name, std::size_t count, const Equip& equip, bool parented = false) {
+void addCrowd(const std::string& name, std::size_t count, const Equip& equip, Parents parents = Parents::None) {
     addCase(name, [=](benchmark::State& state) {
-        Crowd crowd(count, parented);
+        Crowd crowd(count, parents);
         crowd.engine.keepBareCopy();
         for (ISceneNode* node : crowd.nodes) {
             equip(crowd, node);
@@ -178,7 +183,7 @@ void addSceneCases(const std::string& size, std::size_t count, const std::string
     for (const std::string action : {"Saving", "Loading", "Cloning"}) {
         addCase(std::string(action).append(" ").append(size).append(" walkers/").append(contestant),
                 [=](benchmark::State& state) {
-                    Crowd crowd(count, false);
+                    Crowd crowd(count);
                     for (ISceneNode* node : crowd.nodes) {
                         equip(crowd, node);
                     }
@@ -211,14 +216,21 @@ const bool enteredCrowds = [] {
     }
     constexpr std::size_t count = 10'000;
     addCrowd("10,000 look-ats at 90 degrees a second/irranim", count, lookAt(90));
-    addCrowd("10,000 look-ats under a turned parent/irranim", count, lookAt(0), true);
-    addCrowd("10,000 look-ats under a turned parent/hand-written", count, handWrittenLookAt<true>, true);
-    addCrowd("10,000 walkers under a turned parent/irranim", count, walker(), true);
+    for (const auto& [where, parents] : {std::pair<std::string, Parents>("under a turned parent", Parents::Shared),
+                                         std::pair<std::string, Parents>("under a parent each", Parents::OneEach)}) {
+        addCrowd("10,000 look-ats " + where + "/irranim", count, lookAt(0), parents);
+        addCrowd("10,000 look-ats " + where + "/hand-written", count, handWrittenLookAt<true>, parents);
+        addCrowd("10,000 walkers " + where + "/irranim", count, walker(), parents);
+    }
     addCrowd("10,000 walkers on smooth routes/irranim", count,
              walker([](Crowd&, WaypointSettings& s) { s.corners = Corners::Smooth; }));
     addCrowd("10,000 walkers with rounded corners/irranim", count,
              walker([](Crowd&, WaypointSettings& s) { s.corners = Corners::Rounded; }));
     addCrowd("10,000 idle walkers/irranim", count, walker([](Crowd&, WaypointSettings& s) { s.waypoints.clear(); }));
+    addCrowd("10,000 waiting walkers/irranim", count, walker([](Crowd&, WaypointSettings& s) {
+                 s.waypoints[0].wait = 60;
+                 s.speed = 1e6F;
+             }));
     addCrowd("1,000 walkers on terrain/irranim", 1000,
              walker([](Crowd& crowd, WaypointSettings& s) { s.world = terrainOf(crowd); }));
     addCrowd("1,000 walkers chasing/irranim", 1000,

@@ -249,11 +249,10 @@ Engine::~Engine() {
     device->drop();
 }
 
-std::vector<irr::scene::ISceneNode*> Engine::addNodes(const std::vector<vector3df>& places,
-                                                      irr::scene::ISceneNode* parent) const {
+std::vector<irr::scene::ISceneNode*> Engine::addNodes(const std::vector<vector3df>& places) const {
     std::vector<irr::scene::ISceneNode*> nodes;
     for (const vector3df& place : places) {
-        nodes.push_back(scene->addEmptySceneNode(parent));
+        nodes.push_back(scene->addEmptySceneNode());
         nodes.back()->setPosition(place);
     }
     return nodes;

@@ -116,8 +116,7 @@ public:
     /// Copies the scene as it is now, before the animators that are to be timed are added.
     void keepBareCopy() { bare_ = scene->createNewSceneManager(true); }
     void animateBareCopy() { bare_->getRootSceneNode()->OnAnimate(timeOf(bareFrames_++)); }
-    std::vector<irr::scene::ISceneNode*> addNodes(const std::vector<vector3df>& places,
-                                                  irr::scene::ISceneNode* parent = nullptr) const;
+    [[nodiscard]] std::vector<irr::scene::ISceneNode*> addNodes(const std::vector<vector3df>& places) const;
 
     irr::IrrlichtDevice* device;
     irr::scene::ISceneManager* scene;

@@ -313,4 +313,21 @@ TEST_F(SceneFile, AUsersSerializerStillRunsAndSeesResolvedReferencesAtTheEnd) {
     EXPECT_EQ(serializer.health, 7);
 }
 
+TEST_F(SceneFile, AReferenceIntoAnotherSceneIsNotMistakenForOneOfTheFilesOwn) {
+    ISceneManager* other = scene->createNewSceneManager();
+    LookAtSettings settings;
+    settings.target = addNode();
+    attach(addNode(), settings);
+    settings.target = other->addEmptySceneNode();
+    ISceneNode* watcher = addNode();
+    watcher->setName("watcher");
+    attach(watcher, settings);
+    const std::string file = save();
+    scene->clear();
+    other->drop();
+    load(file);
+    EXPECT_TRUE(said({"watcher", "Target", "unresolved"}));
+    EXPECT_EQ(find<LookAtAnimator>(node("watcher"))->getSettings().target, nullptr);
+}
+
 } // namespace irranim::test

@@ -1,6 +1,6 @@
 #include "animators/adapter.h"
+#include "animators/input_adapter.h"
 #include "animators/type_names.h"
-#include "scene/input_state.h"
 
 #include <irranim/character_animator.h>
 #include <irranim/character_input_animator.h>
@@ -13,7 +13,8 @@ namespace {
 /// The character is steered at each event and after each frame's motion, so it goes by the view that the
 /// player last saw, wherever the two nodes are in the scene.
 class CharacterInputAdapter final
-    : public Adapter<CharacterInputAdapter, CharacterInputAnimator, CharacterInputSettings> {
+    : public InputAdapter<CharacterInputAdapter,
+                          Adapter<CharacterInputAdapter, CharacterInputAnimator, CharacterInputSettings>> {
 public:
     static constexpr Kind info{"CharacterInputAnimator", names::characterInput, Role::Input, true};
 
@@ -41,17 +42,13 @@ public:
         move_ = settings.move;
     }
 
-    void setInputEnabled(bool enabled) override {
-        gate_.enabled = enabled;
-        if (!enabled) {
-            letGo();
-        }
+    void letGo() {
+        keys_.release();
+        steer();
     }
-    [[nodiscard]] bool isInputEnabled() const override { return gate_.enabled; }
 
-    [[nodiscard]] bool isEventReceiverEnabled() const override { return true; }
-    bool OnEvent(const irr::SEvent& event) override {
-        if (gate_.enabled && !isDetached() && event.EventType != irr::EET_MOUSE_INPUT_EVENT) {
+    bool handle(const irr::SEvent& event) {
+        if (event.EventType != irr::EET_MOUSE_INPUT_EVENT) {
             keys_.handle(event, move_);
             steer();
         }
@@ -59,11 +56,6 @@ public:
     }
 
 private:
-    void letGo() {
-        keys_.release();
-        steer();
-    }
-
     /// Passes on only what is pressed or has just been let go, which leaves the rest to the program.
     void steer() {
         const bool jumps = keys_.takeJump();
@@ -99,9 +91,7 @@ private:
     }
 
     void step(ISceneNode& node, const ParentSpace& /*parent*/, std::uint32_t /*milliseconds*/) override {
-        if (gate_.update(*asCamera(node)).interrupted) {
-            keys_.release();
-        }
+        watchFocus(*asCamera(node));
         if (character_.node() && !find<CharacterAnimator>(character_.node())) {
             reportOnce(Fault::Missing, node, "its Character has no CharacterAnimator");
         }
@@ -114,7 +104,6 @@ private:
     Reference character_;
     MoveControls move_;
     MoveInput keys_;
-    InputGate gate_;
     double viewYaw_ = 0;
     bool moves_ = false;
     bool runs_ = false;

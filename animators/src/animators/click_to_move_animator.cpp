@@ -1,6 +1,6 @@
 #include "animators/adapter.h"
+#include "animators/input_adapter.h"
 #include "animators/type_names.h"
-#include "scene/input_state.h"
 
 #include <irranim/click_to_move_animator.h>
 
@@ -23,7 +23,8 @@ std::optional<std::pair<Vec3, Vec3>> rayThrough(const ICameraSceneNode& camera, 
     return isFinite(from + to) ? std::optional(std::pair(from, to)) : std::nullopt;
 }
 
-class ClickToMoveAdapter final : public Adapter<ClickToMoveAdapter, ClickToMoveAnimator, ClickToMoveSettings> {
+class ClickToMoveAdapter final
+    : public InputAdapter<ClickToMoveAdapter, Adapter<ClickToMoveAdapter, ClickToMoveAnimator, ClickToMoveSettings>> {
 public:
     static constexpr Kind info{"ClickToMoveAnimator", names::clickToMove, Role::Input, true};
 
@@ -73,15 +74,11 @@ public:
     }
 
     void onClick(std::function<void(const Vec3f&)> callback) override { onClick_.set(std::move(callback)); }
-    void setInputEnabled(bool enabled) override {
-        gate_.enabled = enabled;
-        button_.release();
-    }
-    [[nodiscard]] bool isInputEnabled() const override { return gate_.enabled; }
 
-    [[nodiscard]] bool isEventReceiverEnabled() const override { return true; }
-    bool OnEvent(const irr::SEvent& event) override {
-        if (!gate_.enabled || isDetached() || event.EventType != irr::EET_MOUSE_INPUT_EVENT) {
+    void letGo() { button_.release(); }
+
+    bool handle(const irr::SEvent& event) {
+        if (event.EventType != irr::EET_MOUSE_INPUT_EVENT) {
             return false;
         }
         const irr::core::position2di pixel(event.MouseInput.X, event.MouseInput.Y);
@@ -130,16 +127,13 @@ private:
 
     void step(ISceneNode& node, const ParentSpace& /*parent*/, std::uint32_t /*milliseconds*/) override {
         hasLost(world_, node);
-        if (gate_.update(*asCamera(node)).interrupted) {
-            button_.release();
-        }
+        watchFocus(*asCamera(node));
     }
 
     void exchange(Archive& archive) override { archive(gate_.enabled); }
 
     ClickToMoveSettings settings_; ///< But for its pointers.
     Reference walker_, world_, camera_;
-    InputGate gate_;
     ButtonDrag button_;
     irr::core::position2di pressedAt_;
     Callback<const Vec3f&> onClick_;

@@ -1,8 +1,8 @@
 #include "animators/adapter.h"
+#include "animators/input_adapter.h"
 #include "animators/type_names.h"
 #include "motion/camera_arm.h"
 #include "scene/debug_lines.h"
-#include "scene/input_state.h"
 #include "scene/world.h"
 
 #include <irranim/follow_camera_animator.h>
@@ -10,7 +10,9 @@
 namespace irranim::detail {
 namespace {
 
-class FollowCameraAdapter final : public Adapter<FollowCameraAdapter, FollowCameraAnimator, FollowCameraSettings> {
+class FollowCameraAdapter final
+    : public InputAdapter<FollowCameraAdapter,
+                          Adapter<FollowCameraAdapter, FollowCameraAnimator, FollowCameraSettings>> {
 public:
     static constexpr Kind info{"FollowCameraAnimator", names::followCamera, Role::Mover, true};
 
@@ -71,22 +73,14 @@ public:
     [[nodiscard]] float getPitch() const override { return static_cast<float>(view_.pitch); }
     [[nodiscard]] float getDistance() const override { return static_cast<float>(distance_); }
 
-    void setInputEnabled(bool enabled) override {
-        gate_.enabled = enabled;
-        if (!enabled) {
-            pointer_.release();
-        }
-    }
-    [[nodiscard]] bool isInputEnabled() const override { return gate_.enabled; }
     void setCursorControl(irr::gui::ICursorControl* cursor) override { pointer_.setCursor(cursor); }
 
-    [[nodiscard]] bool isEventReceiverEnabled() const override { return true; }
-    bool OnEvent(const irr::SEvent& event) override {
-        if (gate_.enabled && !isDetached()) {
-            const bool wheel = event.EventType == irr::EET_MOUSE_INPUT_EVENT &&
-                               event.MouseInput.Event == irr::EMIE_MOUSE_WHEEL && std::isfinite(event.MouseInput.Wheel);
-            steer(pointer_.handle(event, settings_.look, settings_.gamepad), wheel ? event.MouseInput.Wheel : 0);
-        }
+    void letGo() { pointer_.release(); }
+
+    bool handle(const irr::SEvent& event) {
+        const bool wheel = event.EventType == irr::EET_MOUSE_INPUT_EVENT &&
+                           event.MouseInput.Event == irr::EMIE_MOUSE_WHEEL && std::isfinite(event.MouseInput.Wheel);
+        steer(pointer_.handle(event, settings_.look, settings_.gamepad), wheel ? event.MouseInput.Wheel : 0);
         return false;
     }
 
@@ -121,12 +115,9 @@ private:
     }
 
     void readInput(ICameraSceneNode& camera, double seconds) {
-        const InputGate::Status status = gate_.update(camera);
-        if (status.interrupted) {
-            pointer_.release();
-        }
+        const bool ownsPointer = watchFocus(camera);
         Angles turn;
-        if (!pointer_.poll(camera, settings_.look, status.ownsPointer, turn)) {
+        if (!pointer_.poll(camera, settings_.look, ownsPointer, turn)) {
             reportOnce(Fault::NotInstalled, camera, LookInput::needsInstall);
         }
         const Angles rate = pointer_.stickRate(settings_.look, settings_.deadZone);
@@ -173,7 +164,6 @@ private:
     double distance_ = settings_.distance;
     CameraArm arm_;
     Placement placement_;
-    InputGate gate_;
     LookInput pointer_;
 };
 

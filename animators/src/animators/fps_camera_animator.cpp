@@ -1,8 +1,8 @@
 #include "animators/body_adapter.h"
+#include "animators/input_adapter.h"
 #include "animators/type_names.h"
 #include "motion/eye.h"
 #include "motion/turning.h"
-#include "scene/input_state.h"
 
 #include <irranim/fps_camera_animator.h>
 
@@ -11,7 +11,8 @@ namespace {
 
 /// The body is in world space when there is a world to meet. Without one it is in the parent's space, less
 /// that one's scale, which lets it ride exactly.
-class FpsCameraAdapter final : public BodyAdapter<FpsCameraAdapter, FpsCameraAnimator, FpsCameraSettings> {
+class FpsCameraAdapter final
+    : public InputAdapter<FpsCameraAdapter, BodyAdapter<FpsCameraAdapter, FpsCameraAnimator, FpsCameraSettings>> {
 public:
     static constexpr Kind info{"FpsCameraAnimator", names::fpsCamera, Role::Mover, true, true};
 
@@ -66,21 +67,16 @@ public:
         return true;
     }
 
-    void setInputEnabled(bool enabled) override {
-        gate_.enabled = enabled;
-        if (!enabled) {
-            letGo();
-        }
-    }
-    [[nodiscard]] bool isInputEnabled() const override { return gate_.enabled; }
     void setCursorControl(irr::gui::ICursorControl* cursor) override { pointer_.setCursor(cursor); }
 
-    [[nodiscard]] bool isEventReceiverEnabled() const override { return true; }
-    bool OnEvent(const irr::SEvent& event) override {
-        if (gate_.enabled && !isDetached()) {
-            keys_.handle(event, move_);
-            turnBy(pointer_.handle(event, look_, move_.gamepad));
-        }
+    void letGo() {
+        keys_.release();
+        pointer_.release();
+    }
+
+    bool handle(const irr::SEvent& event) {
+        keys_.handle(event, move_);
+        turnBy(pointer_.handle(event, look_, move_.gamepad));
         return false;
     }
 
@@ -92,11 +88,6 @@ public:
 
 private:
     friend BodyAdapter;
-
-    void letGo() {
-        keys_.release();
-        pointer_.release();
-    }
 
     void turnBy(const Angles& turn) {
         view_ = {wrap180(view_.yaw + turn.yaw), std::clamp<double>(view_.pitch + turn.pitch, -maxPitch_, maxPitch_)};
@@ -193,12 +184,9 @@ private:
 
     void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
         ICameraSceneNode& camera = *asCamera(node);
-        const InputGate::Status status = gate_.update(camera);
-        if (status.interrupted) {
-            letGo();
-        }
+        const bool ownsPointer = watchFocus(camera);
         Angles mouseTurn;
-        if (!pointer_.poll(camera, look_, status.ownsPointer, mouseTurn)) {
+        if (!pointer_.poll(camera, look_, ownsPointer, mouseTurn)) {
             reportOnce(Fault::NotInstalled, node, LookInput::needsInstall);
         }
         turnBy(mouseTurn);
@@ -230,7 +218,6 @@ private:
 
     bool fly_ = false;
     bool viewUnshown_ = false; ///< Set by code since the last frame.
-    InputGate gate_;
     float eyeHeight_ = 0;
     float maxPitch_ = 0;
     MoveControls move_;

@@ -1,6 +1,7 @@
 #include "scene/reference.h"
 
 #include "scene/grabbed.h"
+#include "scene/host.h"
 
 #include <irranim/collision_world.h>
 
@@ -41,6 +42,25 @@ Link::Cloning& cloningOf(Link& link) {
         link.cloning = std::make_unique<Link::Cloning>();
     }
     return *link.cloning;
+}
+
+/// The scenes of a device count together, as a reference may lead from one into another.
+std::uint32_t newKey(ISceneManager& scene) {
+    static constexpr const char* counter = "irranimLastKey";
+    const auto forEachScene = [&](const auto& visit) {
+        visit(*scene.getParameters());
+        for (const Host* host = Host::first(); host; host = host->next()) {
+            if (host->scene().getVideoDriver() == scene.getVideoDriver()) {
+                visit(*host->scene().getParameters());
+            }
+        }
+    };
+    std::uint32_t key = 0;
+    forEachScene([&](irr::io::IAttributes& of) {
+        key = std::max(key, static_cast<std::uint32_t>(of.getAttributeAsInt(counter)) + 1);
+    });
+    forEachScene([&](irr::io::IAttributes& of) { of.setAttribute(counter, static_cast<irr::s32>(key)); });
+    return key;
 }
 
 void cut(Link* link) {
@@ -200,11 +220,7 @@ Anchor* Anchor::find(const ISceneNode& node) {
 Anchor* Anchor::add(ISceneNode& node) {
     auto* link = new Link;
     link->node = &node;
-    if (ISceneManager* scene = node.getSceneManager()) {
-        static constexpr const char* counter = "irranimLastKey";
-        link->key = static_cast<std::uint32_t>(scene->getParameters()->getAttributeAsInt(counter)) + 1;
-        scene->getParameters()->setAttribute(counter, static_cast<irr::s32>(link->key));
-    }
+    link->key = node.getSceneManager() ? newKey(*node.getSceneManager()) : 0;
     auto* anchor = new Anchor(*link);
     node.addAnimator(anchor);
     return anchor;
