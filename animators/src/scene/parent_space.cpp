@@ -11,21 +11,20 @@ bool isUpright(const Transform& t) {
 
 } // namespace
 
+ParentSpace::ParentSpace() = default;
+
+ParentSpace::ParentSpace(const Transform& toWorld, const Transform& toLocal)
+    : toWorld_(toWorld), toLocal_(toLocal), originNoise_(floatNoise * maxAbs(toLocal.origin)),
+      yaw_(isUpright(toWorld) ? std::optional(atan2Degrees(toWorld.z.X, toWorld.z.Z)[0]) : std::nullopt),
+      isWorld_(false) {}
+
 std::optional<ParentSpace> ParentSpace::of(const ISceneNode& node) {
-    std::optional<ParentSpace> space(std::in_place);
-    if (isInWorldSpace(node)) {
-        return space;
+    if (!node.getParent() || isInWorldSpace(node)) {
+        return std::make_optional<ParentSpace>();
     }
-    const Transform& toWorld = space->toWorld_ = parentTransform(node);
-    if (const auto inverse = toWorld.inverse()) {
-        space->toLocal_ = *inverse;
-        space->originNoise_ = floatNoise * maxAbs(inverse->origin);
-        space->yaw_ = isUpright(toWorld) ? std::optional(anglesOf(toWorld.z, {}).yaw) : std::nullopt;
-        space->isWorld_ = false;
-    } else {
-        space.reset();
-    }
-    return space;
+    const Transform toWorld = worldTransform(*node.getParent());
+    const auto toLocal = toWorld.inverse();
+    return toLocal ? std::make_optional<ParentSpace>(toWorld, *toLocal) : std::nullopt;
 }
 
 Vec3f ParentSpace::eulerFor(const Transform& rotation) const {

@@ -7,6 +7,9 @@ namespace irranim::detail {
 /// The space that a node's position and rotation are in.
 class ParentSpace {
 public:
+    /// The world's.
+    ParentSpace();
+    ParentSpace(const Transform& toWorld, const Transform& toLocal);
     /// Nothing for a parent of zero scale.
     static std::optional<ParentSpace> of(const ISceneNode& node);
 
