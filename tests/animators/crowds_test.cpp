@@ -186,4 +186,63 @@ TEST_P(Crowds, AChaserTurnsAsAPlainSimulationDoes) {
     }
 }
 
+TEST_F(Crowd, EachLookAtSeesWhereItsTargetIsWhenItsTurnComes) {
+    LookAtSettings settings;
+    settings.target = addNode({0, 0, 10});
+    attach(addNode(), settings);
+    ISceneNode* trigger = addNode();
+    send(trigger, {0, 0, 1}, 10);
+    find<WaypointAnimator>(trigger)->onFinish([&] { settings.target->setPosition({10, 0, 10}); });
+    ISceneNode* later = addNode();
+    attach(later, settings);
+    runTo(0.1);
+    EXPECT_TRUE(nearAngle(later->getRotation().Y, 45));
+}
+
+TEST_F(Crowd, AWalkerThatBeginsToFaceItsWayTurnsFromHowItStands) {
+    WaypointSettings settings;
+    settings.waypoints = {{100, 0, 0}};
+    settings.turnRate = 30;
+    settings.faceTravel = false;
+    ISceneNode* node = addNode();
+    auto* walker = attach(node, settings);
+    runTo(2);
+    settings.faceTravel = true;
+    walker->setSettings(settings);
+    runTo(2.5);
+    EXPECT_TRUE(nearAngle(node->getRotation().Y, 15));
+}
+
+TEST_F(Crowd, AWalkerThatIsTurnedAtARepeatedTimeFacesItsWayAgain) {
+    WaypointSettings settings;
+    settings.waypoints = {{100, 0, 0}};
+    settings.turnRate = 0;
+    ISceneNode* node = addNode();
+    attach(node, settings);
+    runTo(0.1);
+    node->setRotation({0, 10, 0});
+    frame();
+    runTo(1);
+    EXPECT_TRUE(nearAngle(node->getRotation().Y, 90));
+}
+
+TEST_F(Crowd, ARestingBallIsTurnedInTheSpaceThatItsParentHadThen) {
+    BounceSettings settings;
+    settings.world = floor();
+    settings.radius = 1;
+    ISceneNode* parent = addNode();
+    attach(addNode({5, 1, 0}, parent), settings);
+    ISceneNode* node = addNode({0, 1, 0}, parent);
+    auto* ball = attach(node, settings);
+    runTo(0.2);
+    node->setRotation({0, 30, 0});
+    runTo(0.4);
+    parent->setRotation({0, 90, 0});
+    runTo(0.6);
+    ball->setVelocity({0, 20, 0});
+    ball->setAngularVelocity({0, 100, 0});
+    runTo(0.8);
+    EXPECT_TRUE(near(axisOf(node), vector3df(0, 50, 0).rotationToDirection()));
+}
+
 } // namespace irranim::test

@@ -185,4 +185,21 @@ TEST(LookAtAnyFrameRate, ATargetThatOutrunsItIsPursuedAlike) {
         1e-4);
 }
 
+TEST(LookAtAnyFrameRate, ATargetThatCrossesBehindALimitedOneIsNotLeaptTo) {
+    for (const Pace pace : framePaces) {
+        Stage stage(pace);
+        LookAtSettings settings;
+        settings.target = stage.addNode({0.1805F, 0, -10});
+        settings.yawLimit = 170;
+        settings.turnRate = 120;
+        ISceneNode* node = stage.addNode();
+        attach(node, settings);
+        stage.runTo(2);
+        convey(settings.target, {-1, 0, 0});
+        stage.frame();
+        stage.runTo(2.2); // It has been on the other side for 20 steps of a millisecond.
+        EXPECT_TRUE(nearAngle(node->getRotation().Y, 170 - 120 * 0.02)) << pace.milliseconds;
+    }
+}
+
 } // namespace irranim::test

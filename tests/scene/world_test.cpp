@@ -303,4 +303,19 @@ TEST_F(World, AUsersOwnPhysicsStandsInUntilItIsDestroyed) {
     EXPECT_TRUE(said({"WaypointAnimator", "World is gone"}));
 }
 
+TEST_F(World, AColliderScaledPastTheRangeOfFloatsIsLeftOutUntilItShrinks) {
+    std::vector<ISceneNode*> crates;
+    for (int i = 0; i < 40; ++i) {
+        crates.push_back(scene->addCubeSceneNode(10, nullptr, -1, {20.0F * static_cast<float>(i), 0, 0}));
+        world()->addNode(crates.back());
+        convey(crates.back(), {0, 0, 1});
+    }
+    for (const float scale : {1.0F, 3e37F, 1.0F}) {
+        crates[0]->setScale(vector3df(scale));
+        runTo(seconds() + 0.1);
+        EXPECT_EQ(world()->castRay({0, 50, 0}, {0, 0, 0}).has_value(), scale == 1);
+        EXPECT_EQ(world()->castRay({20, 50, 0}, {20, 0, 0}).value_or(Hit()).node, crates[1]);
+    }
+}
+
 } // namespace irranim::test

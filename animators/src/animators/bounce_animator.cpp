@@ -113,18 +113,16 @@ public:
     }
 
     template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t timeMs, double seconds) {
-        const Link* seen = world_.seenAt(timeMs);
-        const auto* world = seen ? static_cast<const World*>(seen->node) : nullptr;
-        const bool spins = ball_.isSpinning();
+        const auto* world = static_cast<const World*>(world_.nodeAt(timeMs));
         if (!world || !world->colliders().hasLookedAt(timeMs) || placement_.wasPlainlyMoved(node) ||
-            (spins && placement_.wasPlainlyTurned(node)) ||
+            placement_.wasPlainlyTurned(node) ||
             !ball_.coast(seconds, {&world->colliders(), {layers_, &node}}, body_.radius)) {
             return false;
         }
         if (!ball_.isResting() || !parent.isWorld()) {
             placement_.setPosition(node, parent, ball_.position());
         }
-        if (spins) {
+        if (ball_.isSpinning()) {
             showSpin(node, parent);
         }
         return true;

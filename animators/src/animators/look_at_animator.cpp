@@ -91,11 +91,11 @@ public:
     [[nodiscard]] bool overridesFacing() const override { return joint_.empty() && hasGoal(); }
 
     template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t timeMs, double seconds) {
-        const Link* target = seconds > 0 ? target_.seenAt(timeMs) : nullptr;
+        const ISceneNode* target = seconds > 0 ? target_.nodeAt(timeMs) : nullptr;
         if (!target || node.getAnimators().size() != animatorCount_ || (!free_ && placement_.wasPlainlyTurned(node))) {
             return false;
         }
-        face(node, parent, node.ISceneNode::getPosition(), target->position + widen(offset_), seconds);
+        face(node, parent, node.ISceneNode::getPosition(), worldPosition(*target) + widen(offset_), seconds);
         return true;
     }
 

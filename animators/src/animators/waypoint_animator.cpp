@@ -61,6 +61,9 @@ public:
         if (settings.turnRate != gait_.turnRate) {
             walker_.setHeading(walker_.heading(gait_));
         }
+        if (settings.faceTravel && !gait_.faceTravel) { // It turns from however the node faces.
+            placement_.forgetRotation();
+        }
         const bool hadWorld = world_.isSet();
         if (world_.set(settings.world) ||
             (hadWorld && (settings.layers != layers_ || settings.footOffset != gait_.footOffset))) {
@@ -154,7 +157,7 @@ public:
         }
         placement_.setPosition(node, parent, walker_.position());
         if (walker_.coastsTurning() || (!parent.isWorld() && gait_.faceTravel)) {
-            const Angles heading = walker_.coastTurn(seconds);
+            const Angles heading = walker_.coastTurn();
             if (!isFacingOverridden(node)) {
                 placement_.setHeading(node, parent, model_, heading);
             }

@@ -46,7 +46,9 @@ void Aim::follow(const Vec3& direction, double noise, double seconds, const Rule
     const double moved = length(after - before);
     const double nearest = length(level(before)) - moved;
     const double allowed = rules.turnRate * seconds;
-    if (nearest > 0 &&
+    // Behind it, a limited goal leaps from one end of its range to the other.
+    const bool mayLeap = rules.yawLimit < 180 && wrap180(heading_.yaw - rest_.yaw) * wrap180(goal.yaw - rest_.yaw) < 0;
+    if (!mayLeap && nearest > 0 &&
         length(cross(before, after)) <= allowed * radiansPerDegree * nearest * (length(before) - moved) &&
         turnBetween(heading_, goal) <= allowed && turnBetween(heading_, goalFor(before, noise, rules)) < 1e-9) {
         heading_ = goal;

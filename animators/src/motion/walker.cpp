@@ -277,7 +277,8 @@ Walker::Event Walker::move(Step& step) {
 Walker::Event Walker::coastOn(Coasting coasting, const Step& step) {
     if (!step.world) {
         coasting_ = coasting;
-        coastsTurning_ = isTurning(step.gait);
+        // A step of no time shows no heading, so the first frame that moves must.
+        coastsTurning_ = (step.gait.faceTravel && speed_ > 0) || isTurning(step.gait);
         coastTurnRate_ = step.gait.turnRate;
     }
     return Event::None;
@@ -293,7 +294,7 @@ Walker::Event Walker::advance(Step& step) {
     }
     if (paused_) {
         step.secondsLeft = 0;
-        return coastOn(Coasting::Along, step);
+        return coastOn(Coasting::Paused, step);
     }
     if (step.quarry) {
         return chase(step);

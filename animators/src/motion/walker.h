@@ -34,18 +34,18 @@ public:
         const double travelled = travelled_ + speed_ * seconds;
         if (coasting_ == Coasting::Along && travelled + speed_ * timePrecision <= length_) {
             travelled_ = travelled;
-            return true;
-        }
-        if (coasting_ == Coasting::Waiting && waitLeft_ > seconds + timePrecision) {
+        } else if (coasting_ == Coasting::Waiting && waitLeft_ > seconds + timePrecision) {
             waitLeft_ -= seconds;
-            return true;
+        } else {
+            return coasting_ == Coasting::Paused;
         }
-        return false;
+        turnSeconds_ += seconds;
+        return true;
     }
-    /// Whether coastTurn() must follow each coast().
+    /// Whether the heading may have changed in coast().
     [[nodiscard]] bool coastsTurning() const { return coastsTurning_; }
-    Angles coastTurn(double seconds) {
-        turnSeconds_ += coastsTurning_ ? seconds : 0;
+    /// The heading after coast().
+    Angles coastTurn() {
         const Angles now = turnTowards(startHeading_, goalHeading(), turnAllowed(coastTurnRate_, turnSeconds_));
         coastsTurning_ = coastsTurning_ && (isOnCurve() || !(now == goal_));
         return now;
@@ -113,7 +113,7 @@ private:
     };
 
     /// What the next frames hold, if they are not eventful. Standing for good counts as going along.
-    enum class Coasting : std::uint8_t { No, Along, Waiting };
+    enum class Coasting : std::uint8_t { No, Along, Waiting, Paused };
 
     /// An event this near the end of a step belongs to it.
     static constexpr double timePrecision = 1e-9;
@@ -152,12 +152,13 @@ private:
     double travelled_ = 0; ///< Along the current piece.
     double length_ = 0;
     double speed_ = 0;
+    double turnSeconds_ = 0;
     Vec3 origin_, direction_;
 
     // The heading is a function of the time since the piece began, so frames have no say in it.
     SmallAngles startHeading_;
     SmallAngles goal_, goalChange_; ///< At the piece's start, and over its length.
-    double turnSeconds_ = 0;
+
     double waitLeft_ = 0;
 
     Leg leg_;

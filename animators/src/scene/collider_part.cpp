@@ -69,7 +69,10 @@ void ColliderPart::setPose(const Transform& newPose) {
     if (source == Source::Plane) {
         bounds = Box::everywhere();
     } else if (present) {
-        bounds = newPose.box(mesh ? mesh->bounds() : shape.bounds());
+        // The tree's floats must hold the box and its area.
+        const Box box = newPose.box(mesh ? mesh->bounds() : shape.bounds());
+        present = std::max(maxAbs(box.low), maxAbs(box.high)) < 1e18;
+        bounds = present ? box : bounds;
     }
 }
 

@@ -65,7 +65,7 @@ struct ColliderPart : Solid {
 
     Source source = Source::Triangles;
     bool enabled = true;
-    bool present = true; ///< Its node is in the scene and not flattened.
+    bool present = true; ///< Its node is in the scene, and neither flattened nor out of range.
     bool removed = false;
     bool loose = false;  ///< It has moved, so the tree of fixed parts no longer knows where it is.
     bool moving = false; ///< In this frame.

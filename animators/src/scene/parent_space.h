@@ -54,7 +54,8 @@ public:
 
     const std::optional<ParentSpace>& of(const ISceneNode& node, std::uint32_t timeMs) {
         const ISceneNode& parent = *node.getParent();
-        // A parent that is moved between two frames at one time shows it in the engine's matrix.
+        // A parent that is moved between two frames at one time shows it in the engine's matrix. One that a child's
+        // callback moves does not, and the engine too draws the rest of the frame where it was.
         const irr::core::matrix4& shown = parent.getAbsoluteTransformation();
         if (&parent != parent_ || timeMs != timeMs_ || !sameBits(shown, shown_)) {
             parent_ = &parent;

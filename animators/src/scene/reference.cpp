@@ -169,18 +169,13 @@ void Reference::catchUp(const Pulse& pulse) const {
     link_->timeMs = pulse.timeMs;
     link_->caughtUp = true;
     link_->inScene = isInScene(*link_->node);
-    link_->hasPosition = false;
+
     if (!link_->inScene) {
         return;
     }
     Reference held; // A callback may point this one elsewhere.
     held.share(link_);
-    Link& link = *link_;
-    detail::catchUp(*link.node, pulse);
-    if (link.node) {
-        link.position = worldPosition(*link.node);
-        link.hasPosition = isFinite(link.position);
-    }
+    detail::catchUp(*link_->node, pulse);
 }
 
 /// Holds a link for a node whose animators were all removed, until an anchor can be added again: the engine

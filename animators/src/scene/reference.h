@@ -39,9 +39,6 @@ struct Link {
     std::uint32_t timeMs = 0; ///< When the node was last brought up to date, if `caughtUp`.
     bool caughtUp = false;
     bool inScene = true; ///< At that time.
-    bool hasPosition = false;
-    Vec3 position; ///< In the world, at that time.
-
     std::unique_ptr<Cloning> cloning;
 };
 
@@ -82,10 +79,6 @@ public:
     /// The target, if it was in the scene when brought up to this time; otherwise null.
     [[nodiscard]] ISceneNode* nodeAt(std::uint32_t timeMs) const {
         return link_ && link_->timeMs == timeMs && link_->caughtUp && link_->inScene ? link_->node : nullptr;
-    }
-    /// For a crowd that shares a target: what the first of them found out at this time; otherwise null.
-    [[nodiscard]] const Link* seenAt(std::uint32_t timeMs) const {
-        return link_ && link_->timeMs == timeMs && link_->node && link_->hasPosition ? link_ : nullptr;
     }
 
 private:
