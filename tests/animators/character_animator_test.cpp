@@ -191,6 +191,20 @@ TEST_P(Character, JumpsFromASinkingLiftOnTopOfItsSpeed) {
     EXPECT_NEAR(above(), 0, 1e-3);
 }
 
+TEST_P(Character, BeginsToFaceItsWayFromHowItStands) {
+    auto settings = person(floor());
+    settings.turnRate = 30;
+    settings.faceTravel = false;
+    ISceneNode* node = addNode();
+    auto* character = attach(node, settings);
+    character->setMoveDirection({1, 0, 0});
+    runTo(2);
+    settings.faceTravel = true;
+    character->setSettings(settings);
+    runTo(2.5);
+    EXPECT_TRUE(nearAngle(node->getRotation().Y, 15));
+}
+
 TEST_P(Character, RidesATurntableAndTurnsWithIt) {
     ISceneNode* node = addNode({0, 0, 2});
     ISceneNode* table = addSolid({-3, -1, -3}, {3, 0, 3});

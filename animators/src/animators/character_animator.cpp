@@ -38,6 +38,9 @@ public:
         footOffset_ = settings.footOffset;
         turnRate_ = settings.turnRate;
         forward_ = settings.forward;
+        if (settings.faceTravel && !faceTravel_) { // It turns from however the node faces.
+            placement_.forgetRotation();
+        }
         faceTravel_ = settings.faceTravel;
         clips_.setClips(settings.clips, true);
     }
