@@ -188,10 +188,8 @@ TEST(LookAtAnyFrameRate, ATargetThatOutrunsItIsPursuedAlike) {
 TEST(LookAtAnyFrameRate, ATargetThatCrossesBehindALimitedOneIsNotLeaptTo) {
     for (const Pace pace : framePaces) {
         Stage stage(pace);
-        LookAtSettings settings;
-        settings.target = stage.addNode({0.1805F, 0, -10});
+        auto settings = lookAt(stage.addNode({0.1805F, 0, -10}), 120);
         settings.yawLimit = 170;
-        settings.turnRate = 120;
         ISceneNode* node = stage.addNode();
         attach(node, settings);
         stage.runTo(2);

@@ -153,13 +153,10 @@ private:
     void prepare(ISceneNode& /*node*/, const Pulse& pulse) override { World::catchUp(world_, pulse); }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (isNew()) {
-            placement_.forgetRotation();
-        }
         if (const auto place = takeMove(placement_, node, parent, ball_.position())) {
             ball_.setPosition(*place);
         }
-        if (const auto axes = placement_.takeTurn(node, parent)) {
+        if (const auto axes = takeTurn(placement_, node, parent)) {
             ball_.setAttitude(*axes);
         }
     }

@@ -54,13 +54,10 @@ private:
     [[nodiscard]] Vec3 position() const { return mover_.feet() + upward(footOffset_); }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (isNew()) {
-            placement_.forgetRotation();
-        }
         if (const auto place = takeMove(placement_, node, parent, position())) {
             mover_.teleport(*place - upward(footOffset_));
         }
-        if (const auto axes = placement_.takeTurn(node, parent)) {
+        if (const auto axes = takeTurn(placement_, node, parent)) {
             yaw_ = ModelAxis(forward_).headingOf(*axes).yaw;
         }
     }

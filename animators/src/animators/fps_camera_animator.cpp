@@ -127,9 +127,8 @@ private:
         const Vec3f& target = asCamera(node)->getTarget();
         const bool aimed = !sameBits(target, target_) && (parent.isWorld() || !same(target, {0, 0, 100}));
         const auto axes = placement_.takeTurn(node, ParentSpace());
-        const Vec3 direction =
-            aimed ? (parent.toLocal().point(widen(target)) - widen(node.getPosition())) * scaleOf(parent)
-                  : (axes ? axes->z : Vec3());
+        const Vec3 direction = aimed ? (parent.local(widen(target)) - widen(node.getPosition())) * scaleOf(parent)
+                                     : (axes ? axes->z : Vec3());
         // On first sight, the camera's target is older than a view that has been set since.
         const bool outdated = viewUnshown_ && (isRestored() || std::isnan(target_.X));
         target_ = target;

@@ -186,7 +186,7 @@ private:
         const auto axes = placement_.takeTurn(node, ParentSpace());
         Angles heading = axes ? model_.headingOf(*axes) : aim_.heading();
         if (const ICameraSceneNode* camera = asCamera(node); camera && !hasRest_) {
-            const Vec3 view = parent.toLocal().point(widen(camera->getTarget())) - widen(node.getPosition());
+            const Vec3 view = parent.local(widen(camera->getTarget())) - widen(node.getPosition());
             heading = isFinite(view) ? anglesOf(view, heading) : heading;
         }
         // A file keeps the rotation to six decimals, and the state keeps it exactly. A copy that has been

@@ -207,14 +207,11 @@ private:
     }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (isNew()) {
-            placement_.forgetRotation();
-        }
         if (const auto place = takeMove(placement_, node, parent, shownPosition())) {
             walker_.moveTo(*place - upward(world_.isSet() ? gait_.footOffset : 0));
             height_ = static_cast<float>(place->Y);
         }
-        if (const auto axes = placement_.takeTurn(node, parent)) {
+        if (const auto axes = takeTurn(placement_, node, parent)) {
             const Angles heading = model_.headingOf(*axes);
             if (!isRestored() || std::abs(wrap180(heading.yaw - walker_.heading(gait_).yaw)) > 0.01) {
                 walker_.setHeading({heading.yaw, gait_.pitchWithRoute ? heading.pitch : 0});

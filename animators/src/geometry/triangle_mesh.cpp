@@ -7,11 +7,6 @@ Float4 lanesOf(const Vec3f& v) {
     return {v.X, v.Y, v.Z, 0};
 }
 
-/// Twice the area long.
-Vec3 normalOf(const Triangle& triangle) {
-    return cross(widen(triangle.pointB) - widen(triangle.pointA), widen(triangle.pointC) - widen(triangle.pointA));
-}
-
 Vec3x4 packed(const std::array<Float4, 4>& vectors) {
     const auto [x, y, z] = transposed(vectors[0], vectors[1], vectors[2], vectors[3]);
     return {x, y, z};

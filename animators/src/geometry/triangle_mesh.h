@@ -6,6 +6,11 @@ namespace irranim::detail {
 
 using Triangle = irr::core::triangle3df;
 
+/// Twice the area long.
+inline Vec3 normalOf(const Triangle& triangle) {
+    return cross(widen(triangle.pointB) - widen(triangle.pointA), widen(triangle.pointC) - widen(triangle.pointA));
+}
+
 /// Triangles behind a tree, in packets of four. It never changes once built.
 class TriangleMesh {
 public:

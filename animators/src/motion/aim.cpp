@@ -30,14 +30,18 @@ template <class GoalAt> void Aim::turn(int steps, const GoalAt& goalAt, double s
     }
 }
 
+void Aim::turn(const Angles& goal, double seconds, const Rules& rules) {
+    const auto goalAt = [&](int /*step*/) { return goal; };
+    turn(1, goalAt, seconds, rules);
+}
+
 void Aim::follow(const Vec3& direction, double noise, double seconds, const Rules& rules) {
     const Vec3 after = widen(narrow(direction));
     const Vec3 before = isZero(direction_) ? after : widen(direction_);
     direction_ = narrow(direction);
     const Angles goal = goalFor(after, noise, rules);
     if (rules.turnRate == 0 || same(before, after)) {
-        turn(
-            1, [&](int /*step*/) { return goal; }, seconds, rules);
+        turn(goal, seconds, rules);
         return;
     }
 
@@ -64,8 +68,7 @@ void Aim::follow(const Vec3& direction, double noise, double seconds, const Rule
 
 void Aim::returnToRest(double seconds, const Rules& rules) {
     forgetTarget();
-    turn(
-        1, [&](int /*step*/) { return rest_; }, seconds, rules);
+    turn(rest_, seconds, rules);
 }
 
 double Aim::error(const Rules& rules) const {

@@ -48,6 +48,7 @@ public:
 
 private:
     [[nodiscard]] Angles goalFor(const Vec3& direction, double noise, const Rules& rules) const;
+    void turn(const Angles& goal, double seconds, const Rules& rules);
     /// Spends the time in equal steps, turning towards goalAt(1), goalAt(2) and so on.
     template <class GoalAt> void turn(int steps, const GoalAt& goalAt, double seconds, const Rules& rules);
 

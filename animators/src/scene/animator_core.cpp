@@ -143,7 +143,7 @@ void AnimatorCore::linkSiblings(const ISceneNode& parent) {
         std::size_t crowd = 0;
         forEachRecent([&](const AnimatorCore& core, const Lookahead::Places& /*places*/) {
             ++crowd;
-            if (core.sharedSpace_ && core.linked_) {
+            if (core.sharedSpace_) {
                 space = grab(core.sharedSpace_.get());
             }
         });
@@ -296,6 +296,14 @@ std::optional<Vec3> AnimatorCore::takeMove(Placement& placement, const ISceneNod
     auto place = placement.takeMove(node, parent);
     teleported_ = teleported_ || (place && started_);
     return place;
+}
+
+std::optional<Transform> AnimatorCore::takeTurn(Placement& placement, const ISceneNode& node,
+                                                const ParentSpace& parent) const {
+    if (isNew()) {
+        placement.forgetRotation();
+    }
+    return placement.takeTurn(node, parent);
 }
 
 bool AnimatorCore::hasOverrider(const ISceneNode& node) {

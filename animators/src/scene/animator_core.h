@@ -91,12 +91,10 @@ protected:
     /// Any other frame of the engine's.
     void animate(ISceneNode* node, std::uint32_t timeMs);
     void setTime(std::uint32_t timeMs) { timeMs_ = timeMs; }
-    [[nodiscard]] std::uint32_t time() const { return timeMs_; }
     /// At the end of a step: lets frames take the short cut, until endSteady() or the next full step.
     void beginSteady(const ISceneNode& node, const ParentSpace& parent);
     void endSteady() { steady_ = Steady::No; }
     [[nodiscard]] bool isDetached() const { return detached_; }
-    [[nodiscard]] bool hasStarted() const { return started_; }
     /// Whether its state came from a file or a clone, and it has yet to read its node.
     [[nodiscard]] bool isRestored() const { return restored_; }
     /// For comparing only: outside a step it may dangle.
@@ -105,6 +103,8 @@ protected:
     /// The place in the world that someone else has moved the node to, if any. `shown` is where its state has it.
     std::optional<Vec3> takeMove(Placement& placement, const ISceneNode& node, const ParentSpace& parent,
                                  const Vec3& shown);
+    /// The axes in the world that someone else has turned the node to, if any.
+    std::optional<Transform> takeTurn(Placement& placement, const ISceneNode& node, const ParentSpace& parent) const;
     /// Whether this is a new animator's first frame, or before it: until then a parent may still move the node.
     [[nodiscard]] bool isNew() const { return !started_ && !restored_; }
 

@@ -72,9 +72,6 @@ Complaint ColliderBuilder::addQuad(const std::array<Vec3f, 4>& corners) {
     for (std::size_t first = 0; first < 2; ++first) {
         const Triangle one(corners[first], corners[first + 1], corners[first + 2]);
         const Triangle other(corners[first], corners[first + 2], corners[(first + 3) % 4]);
-        const auto normalOf = [](const Triangle& t) {
-            return cross(widen(t.pointB - t.pointA), widen(t.pointC - t.pointA));
-        };
         if (!(dot(normalOf(one), normalOf(other)) < 0)) {
             return addTriangles({one, other}, nullptr);
         }

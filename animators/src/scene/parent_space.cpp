@@ -28,14 +28,12 @@ std::optional<ParentSpace> ParentSpace::of(const ISceneNode& node) {
 }
 
 Vec3f ParentSpace::eulerFor(const Transform& rotation) const {
-    return eulerOf(yaw_ == 0.0 ? rotation
-                               : rotationAlong(toLocal_.direction(rotation.z), toLocal_.direction(rotation.y)));
+    return eulerOf(yaw_ == 0.0 ? rotation : localAxes(rotation));
 }
 
-Vec3f ParentSpace::eulerUnderTilt(const ModelAxis& model, const Angles& heading) const {
+Transform ParentSpace::localAxes(const Transform& rotation) const {
     // Forward is mapped first, so that it is exact under a stretched or mirrored parent.
-    const Transform local = toLocal_.linear() * rotationOf(heading);
-    return model.eulerFor(rotationAlong(local.z, local.y));
+    return rotationAlong(toLocal_.direction(rotation.z), toLocal_.direction(rotation.y));
 }
 
 } // namespace irranim::detail

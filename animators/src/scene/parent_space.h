@@ -23,13 +23,13 @@ public:
     /// The node rotation that points a model this way in the world.
     [[nodiscard]] Vec3f eulerFor(const ModelAxis& model, const Angles& heading) const {
         return yaw_ ? model.eulerFor(Angles{wrap180(heading.yaw - *yaw_), heading.pitch})
-                    : eulerUnderTilt(model, heading);
+                    : model.eulerFor(localAxes(rotationOf(heading)));
     }
     /// The node rotation that gives these axes in the world.
     [[nodiscard]] Vec3f eulerFor(const Transform& rotation) const;
 
 private:
-    [[nodiscard]] Vec3f eulerUnderTilt(const ModelAxis& model, const Angles& heading) const;
+    [[nodiscard]] Transform localAxes(const Transform& rotation) const;
 
     Transform toWorld_, toLocal_;
     double originNoise_ = 0;

@@ -29,7 +29,7 @@ std::optional<Transform> Placement::takeTurn(const ISceneNode& node, const Paren
 
 void Placement::expect(const ISceneNode& node, const ParentSpace& parent, const Vec3& position) {
     // Scene files keep six decimals, and the engine reads them back to a few units in the last place.
-    const Vec3 local = parent.toLocal().point(position);
+    const Vec3 local = parent.local(position);
     const double rounding = 2e-6 * (1 + maxAbs(local) + maxAbs(parent.toLocal().origin));
     position_ = maxAbs(local - widen(node.getPosition())) <= rounding ? node.getPosition() : Vec3f(unset);
 }

@@ -29,10 +29,6 @@ public:
     void forgetPosition() { position_ = Vec3f(unset); }
     void forgetRotation() { rotation_ = Vec3f(unset); }
 
-    void setLocalPosition(ISceneNode& node, const Vec3f& position) {
-        position_ = position;
-        node.setPosition(position);
-    }
     void setLocalRotation(ISceneNode& node, const Vec3f& rotation) {
         rotation_ = rotation;
         node.setRotation(rotation);
@@ -41,7 +37,8 @@ public:
     template <class Space> void setPosition(ISceneNode& node, const Space& parent, const Vec3& position) {
         const Vec3f local = narrow(parent.local(position));
         if (std::is_same_v<Space, WorldSpace> || isFinite(widen(local))) {
-            setLocalPosition(node, local);
+            position_ = local;
+            node.setPosition(local);
         }
     }
     template <class Space> void setRotation(ISceneNode& node, const Space& parent, const Transform& rotation) {

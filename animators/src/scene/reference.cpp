@@ -170,12 +170,9 @@ void Reference::catchUp(const Pulse& pulse) const {
     link_->caughtUp = true;
     link_->inScene = isInScene(*link_->node);
 
-    if (!link_->inScene) {
-        return;
+    if (link_->inScene) {
+        detail::catchUp(*link_->node, pulse);
     }
-    Reference held; // A callback may point this one elsewhere.
-    held.share(link_);
-    detail::catchUp(*link_->node, pulse);
 }
 
 /// Holds a link for a node whose animators were all removed, until an anchor can be added again: the engine
