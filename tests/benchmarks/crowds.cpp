@@ -75,6 +75,7 @@ struct Crowd {
     test::Dice dice{25};
     ISceneNode* target = engine.scene->addEmptySceneNode();
     Nodes nodes;
+    CollisionWorld* world = nullptr; ///< Made by the first that needs one.
 };
 
 using Equip = std::function<void(Crowd&, ISceneNode*)>;
@@ -142,18 +143,27 @@ void followSpline(Crowd& crowd, ISceneNode* node) {
     add(node, crowd.engine.scene->createFollowSplineAnimator(1000, points, 1.0F / 3));
 }
 
+void restingBall(Crowd& crowd, ISceneNode* node) {
+    BounceSettings settings(metre);
+    if (!crowd.world) {
+        crowd.world = addCollisionWorld(crowd.engine.scene);
+        crowd.world->addPlane({vector3df(0, 1, 0), settings.radius});
+    }
+    settings.world = crowd.world;
+    attach(node, settings);
+}
+
 CollisionWorld* terrainOf(Crowd& crowd) {
-    CollisionWorld* world = findCollisionWorld(crowd.engine.scene);
-    if (!world) {
+    if (!crowd.world) {
         Level level(LevelName::Terrain);
         const vector3df centre = level.bounds.getCenter() * vector3df(1, 0, 1);
         for (Triangle& triangle : level.triangles) {
             triangle = {triangle.pointA - centre, triangle.pointB - centre, triangle.pointC - centre};
         }
         level.triangles.resize(level.triangles.size() - 12);
-        world = addWorld(crowd.engine, level);
+        crowd.world = addWorld(crowd.engine, level);
     }
-    return world;
+    return crowd.world;
 }
 
 void followCameras(benchmark::State& state) {
@@ -231,6 +241,7 @@ const bool enteredCrowds = [] {
                  s.waypoints[0].wait = 60;
                  s.speed = 1e6F;
              }));
+    addCrowd("10,000 resting balls/irranim", count, restingBall);
     addCrowd("1,000 walkers on terrain/irranim", 1000,
              walker([](Crowd& crowd, WaypointSettings& s) { s.world = terrainOf(crowd); }));
     addCrowd("1,000 walkers chasing/irranim", 1000,
