@@ -24,6 +24,10 @@ add_unit_tests(irranim-heap-tests memory/heap_checks.cpp memory/counting_allocat
 set_source_files_properties(memory/counting_allocator.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 include(docs/examples.cmake)
 
+add_executable(irranim-record-release EXCLUDE_FROM_ALL releases/record.cpp)
+irranim_configure_target(irranim-record-release)
+target_link_libraries(irranim-record-release PRIVATE irranim_test_support)
+
 if(NOT IRRANIM_BUILD_DEMO)
     return()
 endif()
