@@ -1,4 +1,4 @@
-#include "scene/input_state.h"
+#include "runtime/input_state.h"
 #include "support/stage.h"
 
 #include <utility>

@@ -1,6 +1,6 @@
 #include "counting_allocator.h"
-#include "motion/capsule_space.h"
-#include "motion/route.h"
+#include "motion/body/capsule_space.h"
+#include "motion/walker/route.h"
 #include "support/samples.h"
 #include "support/zoo.h"
 

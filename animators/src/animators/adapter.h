@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/animator_core.h"
+#include "runtime/animator_core.h"
 
 namespace irranim::detail {
 

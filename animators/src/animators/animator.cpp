@@ -1,5 +1,5 @@
-#include "scene/animator_core.h"
-#include "scene/host.h"
+#include "engine/host.h"
+#include "runtime/animator_core.h"
 
 namespace irranim {
 

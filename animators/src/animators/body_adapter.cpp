@@ -27,12 +27,11 @@ BodyContact contactOf(const Collision& collision) {
             nodeOf(*collision.solid)};
 }
 
-void drawBody(const DebugLineSink& sink, const Mover& mover, const BodySettings& body) {
-    const CapsuleSize size = mover.size(body);
-    DebugLines(sink, DebugLines::body).capsule(mover.feet(), size.radius, size.height);
-    if (mover.isGrounded()) {
-        DebugLines(sink, DebugLines::normal)
-            .line(mover.feet(), mover.feet() + mover.groundNormal() * (3 * size.radius));
+void drawBody(const DebugLineSink& sink, const Body& body, const BodySettings& settings) {
+    const CapsuleSize size = body.size(settings);
+    DebugLines(sink, DebugLines::body).capsule(body.feet(), size.radius, size.height);
+    if (body.isGrounded()) {
+        DebugLines(sink, DebugLines::normal).line(body.feet(), body.feet() + body.groundNormal() * (3 * size.radius));
     }
 }
 

@@ -1,9 +1,9 @@
 #include "animators/adapter.h"
 #include "animators/type_names.h"
-#include "motion/ball.h"
-#include "scene/debug_lines.h"
-#include "scene/host.h"
-#include "scene/world.h"
+#include "engine/debug_lines.h"
+#include "engine/host.h"
+#include "motion/ball/ball.h"
+#include "world/world.h"
 
 #include <utility>
 
@@ -60,7 +60,7 @@ public:
 
     [[nodiscard]] BounceSettings getSettings() const override {
         BounceSettings settings;
-        static_cast<BallSettings&>(settings) = body_;
+        static_cast<BallSettings&>(settings) = limits_;
         settings.world = World::of(world_);
         settings.layers = layers_;
         settings.initialVelocity = initialVelocity_;
@@ -69,16 +69,16 @@ public:
     }
 
     void apply(const BounceSettings& s) {
-        const bool sameBall = s.radius == body_.radius && s.restitution == body_.restitution &&
-                              s.friction == body_.friction && s.rollingResistance == body_.rollingResistance &&
-                              same(s.gravity, body_.gravity) && s.layers == layers_;
+        const bool sameBall = s.radius == limits_.radius && s.restitution == limits_.restitution &&
+                              s.friction == limits_.friction && s.rollingResistance == limits_.rollingResistance &&
+                              same(s.gravity, limits_.gravity) && s.layers == layers_;
         if (world_.set(static_cast<CollisionQuery*>(s.world)) || !sameBall) {
             ball_.replan();
         }
         if (!launched_ && !same(s.initialVelocity, initialVelocity_)) {
             ball_.setVelocity(widen(s.initialVelocity));
         }
-        body_ = s;
+        limits_ = s;
         layers_ = s.layers;
         initialVelocity_ = s.initialVelocity;
         showsSpin_ = s.spin;
@@ -108,7 +108,7 @@ public:
 
     [[nodiscard]] Prediction predict(float seconds) const override {
         return isPredictable(seconds) && !world_.isLost()
-                   ? predictPath(ball_, body_, World::of(world_), {layers_, owner()}, seconds)
+                   ? predictPath(ball_, limits_, World::of(world_), {layers_, owner()}, seconds)
                    : Prediction();
     }
 
@@ -116,7 +116,7 @@ public:
         const auto* world = static_cast<const World*>(world_.nodeAt(timeMs));
         if (!world || !world->colliders().hasLookedAt(timeMs) || placement_.wasPlainlyMoved(node) ||
             placement_.wasPlainlyTurned(node) ||
-            !ball_.coast(seconds, {&world->colliders(), {layers_, &node}}, body_.radius)) {
+            !ball_.coast(seconds, {&world->colliders(), {layers_, &node}}, limits_.radius)) {
             return false;
         }
         if (!ball_.isResting() || !parent.isWorld()) {
@@ -130,7 +130,7 @@ public:
 
     void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override {
         DebugLines(sink, DebugLines::body)
-            .capsule(ball_.position() - upward(body_.radius), body_.radius, 2.0 * body_.radius);
+            .capsule(ball_.position() - upward(limits_.radius), limits_.radius, 2.0 * limits_.radius);
         const Prediction path = predict(2);
         const DebugLines lines(sink, DebugLines::route);
         for (std::size_t i = 1; i < path.points.size(); ++i) {
@@ -138,7 +138,7 @@ public:
         }
         for (const Impact& impact : path.impacts) {
             DebugLines(sink, DebugLines::normal)
-                .line(widen(impact.point), widen(impact.point + impact.normal * (2 * body_.radius)));
+                .line(widen(impact.point), widen(impact.point + impact.normal * (2 * limits_.radius)));
         }
     }
 
@@ -169,7 +169,7 @@ private:
 
     void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
         launched_ = true;
-        Ball::Step step{body_, {}, milliseconds * 1e-3, limits::maxEventsPerFrame};
+        Ball::Step step{limits_, {}, milliseconds * 1e-3, limits::maxEventsPerFrame};
         bool spun = ball_.isSpinning();
         while (!hasLost(world_, node)) {
             const World* world = World::of(world_);
@@ -209,7 +209,7 @@ private:
     Reference world_;
     Placement placement_;
     Ball ball_;
-    BallSettings body_;
+    BallSettings limits_;
     std::uint32_t layers_ = allLayers;
     Vec3f initialVelocity_;
     bool showsSpin_ = true;

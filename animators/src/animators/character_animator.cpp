@@ -1,7 +1,7 @@
 #include "animators/body_adapter.h"
 #include "animators/type_names.h"
 #include "motion/turning.h"
-#include "scene/clip_player.h"
+#include "runtime/clip_player.h"
 
 #include <utility>
 
@@ -45,17 +45,17 @@ public:
         clips_.setClips(settings.clips, true);
     }
 
-    void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override { drawBody(sink, mover_, body_); }
+    void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override { drawBody(sink, body_, limits_); }
 
 private:
     friend BodyAdapter;
 
     void prepareClone(ISceneNode& clone) const override { clips_.prepareClone(clone); }
-    [[nodiscard]] Vec3 position() const { return mover_.feet() + upward(footOffset_); }
+    [[nodiscard]] Vec3 position() const { return body_.feet() + upward(footOffset_); }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
         if (const auto place = takeMove(placement_, node, parent, position())) {
-            mover_.teleport(*place - upward(footOffset_));
+            body_.teleport(*place - upward(footOffset_));
         }
         if (const auto axes = takeTurn(placement_, node, parent)) {
             yaw_ = ModelAxis(forward_).headingOf(*axes).yaw;
@@ -67,7 +67,7 @@ private:
     }
     void afterTick(bool /*wasCrouching*/) {}
     [[nodiscard]] double heldAt() const {
-        const double height = mover_.size(body_).height;
+        const double height = body_.size(limits_).height;
         return std::clamp<double>(footOffset_, 0.5 * height, height);
     }
 
@@ -99,11 +99,11 @@ private:
 
     void playClip(ISceneNode& node) {
         using Activity = ClipPlayer::Activity;
-        const double speed = world_.isLost() ? 0 : length(level(mover_.stride())) / tick;
-        const bool moves = speed > 0.02 * body_.speed;
-        Activity activity = running_ && !mover_.isCrouching() ? Activity::Run : Activity::Walk;
+        const double speed = world_.isLost() ? 0 : length(level(body_.stride())) / tick;
+        const bool moves = speed > 0.02 * limits_.speed;
+        Activity activity = running_ && !body_.isCrouching() ? Activity::Run : Activity::Walk;
         // A moment's drop is not worth a change of clip.
-        if (!mover_.isGrounded() && (mover_.stride().Y > 0 || mover_.ticksInAir() > 6)) {
+        if (!body_.isGrounded() && (body_.stride().Y > 0 || body_.ticksInAir() > 6)) {
             activity = Activity::Jump;
         } else if (!moves) {
             activity = Activity::Idle;

@@ -1,5 +1,5 @@
-#include "scene/animator_core.h"
-#include "scene/world.h"
+#include "runtime/animator_core.h"
+#include "world/world.h"
 
 namespace irranim {
 namespace {

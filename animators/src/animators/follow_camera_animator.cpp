@@ -1,9 +1,9 @@
 #include "animators/adapter.h"
 #include "animators/input_adapter.h"
 #include "animators/type_names.h"
-#include "motion/camera_arm.h"
-#include "scene/debug_lines.h"
-#include "scene/world.h"
+#include "engine/debug_lines.h"
+#include "motion/camera/camera_arm.h"
+#include "world/world.h"
 
 #include <irranim/follow_camera_animator.h>
 

@@ -1,7 +1,7 @@
 #include "animators/body_adapter.h"
 #include "animators/input_adapter.h"
 #include "animators/type_names.h"
-#include "motion/eye.h"
+#include "motion/body/eye.h"
 #include "motion/turning.h"
 
 #include <irranim/fps_camera_animator.h>
@@ -82,7 +82,7 @@ public:
 
     void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
         if (world_.isSet() && node.getSceneManager()->getActiveCamera() != &node) {
-            drawBody(sink, mover_, body_);
+            drawBody(sink, body_, limits_);
         }
     }
 
@@ -111,7 +111,7 @@ private:
         return parent.toWorld().direction(direction / scaleOf(parent));
     }
 
-    [[nodiscard]] Vec3 bodyEye() const { return mover_.feet() + upward(eye_.height(mover_, body_, eyeHeight_)); }
+    [[nodiscard]] Vec3 bodyEye() const { return body_.feet() + upward(eye_.height(body_, limits_, eyeHeight_)); }
     [[nodiscard]] Vec3 worldEye(const ParentSpace& parent) const {
         return world_.isSet() ? bodyEye() : parent.toWorld().point(bodyEye() / scaleOf(parent));
     }
@@ -120,7 +120,7 @@ private:
         if (const auto place = takeMove(placement_, node, parent, worldEye(parent))) {
             eye_ = {};
             const Vec3 eye = world_.isSet() ? *place : widen(node.getPosition()) * scaleOf(parent);
-            mover_.teleport(eye - upward(eye_.height(mover_, body_, eyeHeight_)));
+            body_.teleport(eye - upward(eye_.height(body_, limits_, eyeHeight_)));
         }
 
         // The engine's default target says nothing of where a child of something should look.
@@ -158,9 +158,9 @@ private:
                 world_.isSet() && (crouching_ || down), fly_};
     }
 
-    [[nodiscard]] double heldAt() const { return eye_.height(mover_, body_, eyeHeight_); }
+    [[nodiscard]] double heldAt() const { return eye_.height(body_, limits_, eyeHeight_); }
 
-    void afterTick(bool wasCrouching) { eye_.afterTick(mover_, wasCrouching, body_, surroundings(), eyeHeight_); }
+    void afterTick(bool wasCrouching) { eye_.afterTick(body_, wasCrouching, limits_, surroundings(), eyeHeight_); }
 
     void pass(double seconds, double groundTurn, const ParentSpace& parent) {
         const Angles rate = pointer_.stickRate(look_, move_.deadZone);
@@ -177,7 +177,7 @@ private:
             target_ = aimCamera(camera, eye, viewToWorld(rotationOf(view_).z, parent));
         }
         if (world_.isSet()) {
-            fitNearPlane(camera, Eye::clearance(body_, eyeHeight_));
+            fitNearPlane(camera, Eye::clearance(limits_, eyeHeight_));
         }
     }
 
@@ -190,7 +190,7 @@ private:
         }
         turnBy(mouseTurn);
         if (keys_.takeJump()) {
-            mover_.jump();
+            body_.jump();
         }
         if (!hasLost(world_, node)) {
             const Vec3 withParent = parent.toWorld().point(widen(node.getPosition())) - worldEye(parent);
@@ -201,8 +201,8 @@ private:
                 return;
             }
             // A parent that is also the ground has carried it already.
-            if (parentMoved && !mover_.isCarried() && isFinite(withParent)) {
-                mover_.shift(withParent, body_, surroundings());
+            if (parentMoved && !body_.isCarried() && isFinite(withParent)) {
+                body_.shift(withParent, limits_, surroundings());
             }
         }
         show(node, parent);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/input_state.h"
+#include "runtime/input_state.h"
 
 namespace irranim::detail {
 

@@ -1,8 +1,8 @@
 #include "animators/type_names.h"
-#include "scene/scene_load.h"
-#include "scene/scene_loader.h"
-#include "scene/text.h"
-#include "scene/world.h"
+#include "files/load_context.h"
+#include "files/scene_file_reader.h"
+#include "settings/text.h"
+#include "world/world.h"
 
 #include <irranim/irranim.h>
 
@@ -141,5 +141,5 @@ void irranim::install(irr::IrrlichtDevice* device, irr::scene::ISceneManager* sc
     const auto host = std::make_shared<Host>(*device, manager);
     manager.registerSceneNodeAnimatorFactory(Grabbed<AnimatorFactory>(new AnimatorFactory(host)).get());
     manager.registerSceneNodeFactory(Grabbed<WorldFactory>(new WorldFactory(manager)).get());
-    manager.addExternalSceneLoader(Grabbed<SceneLoader>(new SceneLoader(host)).get());
+    manager.addExternalSceneLoader(Grabbed<SceneFileReader>(new SceneFileReader(host)).get());
 }

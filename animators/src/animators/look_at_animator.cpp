@@ -1,9 +1,9 @@
 #include "animators/adapter.h"
 #include "animators/type_names.h"
+#include "engine/debug_lines.h"
+#include "engine/skeleton.h"
 #include "motion/aim.h"
-#include "scene/debug_lines.h"
-#include "scene/skeleton.h"
-#include "scene/text.h"
+#include "settings/text.h"
 
 #include <utility>
 

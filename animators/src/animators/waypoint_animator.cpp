@@ -1,11 +1,11 @@
 #include "animators/adapter.h"
 #include "animators/type_names.h"
-#include "motion/walker.h"
-#include "scene/clip_player.h"
-#include "scene/debug_lines.h"
-#include "scene/host.h"
-#include "scene/text.h"
-#include "scene/world.h"
+#include "engine/debug_lines.h"
+#include "engine/host.h"
+#include "motion/walker/walker.h"
+#include "runtime/clip_player.h"
+#include "settings/text.h"
+#include "world/world.h"
 
 #include <utility>
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <irrlicht.h>
+
+#include <string>
+
+namespace irranim::detail {
+
+class LoadContext;
+
+/// A scene manager that install() has connected to a device. The list of them is the message sink, and the
+/// library's only global state. Each lives as long as its scene's factories.
+class Host {
+public:
+    Host(irr::IrrlichtDevice& device, irr::scene::ISceneManager& scene);
+    Host(const Host&) = delete;
+    Host& operator=(const Host&) = delete;
+    ~Host();
+
+    /// Newest first.
+    static Host* first() { return newest; }
+    [[nodiscard]] Host* next() const { return next_; }
+    static Host* of(const irr::scene::ISceneManager* scene);
+    /// The living device that draws with this driver, or null.
+    static irr::IrrlichtDevice* deviceOf(const irr::video::IVideoDriver* driver);
+
+    [[nodiscard]] irr::scene::ISceneManager& scene() const { return scene_; }
+    /// Null once the device is gone or going.
+    [[nodiscard]] irr::IrrlichtDevice* device() const;
+
+    LoadContext* load = nullptr; ///< While a scene file is being read.
+
+private:
+    static inline Host* newest = nullptr;
+
+    irr::IrrlichtDevice& device_;
+    irr::scene::ISceneManager& scene_;
+    irr::ITimer& timer_; ///< Grabbed: when only hosts still hold it, the device is gone.
+    Host* next_;
+};
+
+/// Sends a message to the device's logger, or to stderr when there is none.
+void report(const std::string& message);
+
+/// How messages name a node.
+std::string describeNode(const irr::scene::ISceneNode* node);
+
+} // namespace irranim::detail

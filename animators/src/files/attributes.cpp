@@ -1,0 +1,113 @@
+#include "files/attributes.h"
+
+#include "engine/host.h"
+#include "settings/field_text.h"
+#include "settings/text.h"
+
+namespace irranim::detail {
+namespace {
+
+std::string valueAsText(irr::io::IAttributes& in, irr::s32 index) {
+    switch (in.getAttributeType(index)) {
+    case irr::io::EAT_FLOAT:
+        return textOf(in.getAttributeAsFloat(index));
+    case irr::io::EAT_VECTOR3D:
+        return textOf(in.getAttributeAsVector3d(index));
+    case irr::io::EAT_BBOX:
+        return textOf(in.getAttributeAsBox3d(index));
+    case irr::io::EAT_ENUM:
+        return in.getAttributeAsEnumeration(index);
+    default:
+        return in.getAttributeAsString(index).c_str();
+    }
+}
+
+} // namespace
+
+void writeAttribute(irr::io::IAttributes& out, const std::string& name, const std::string& value) {
+    // The engine's reader drops a lone character after an escaped one, so give it a space to drop.
+    const bool escaped = std::strpbrk(value.c_str(), "&<>\"") != nullptr;
+    out.addString(name.c_str(), escaped ? (value + ' ').c_str() : value.c_str());
+}
+
+void writeVersion(irr::io::IAttributes& out) {
+    writeAttribute(out, "Version", textOf(formatVersion));
+}
+
+AttributeReader::AttributeReader(irr::io::IAttributes& in, std::string subject) : subject_(std::move(subject)) {
+    attributes_.reserve(in.getAttributeCount());
+    for (irr::s32 i = 0; i < static_cast<irr::s32>(in.getAttributeCount()); ++i) {
+        attributes_.push_back({std::string(trimmed(in.getAttributeName(i))), std::string(trimmed(valueAsText(in, i)))});
+    }
+}
+
+void AttributeReader::complain(const std::string& message) const {
+    report(subject_ + ": " + message);
+}
+
+std::optional<std::string> AttributeReader::take(std::string_view name) {
+    std::optional<std::string> value;
+    for (Attribute& attribute : attributes_) {
+        if (!attribute.taken && equalIgnoringCase(attribute.name, name)) {
+            if (value) {
+                complain(attribute.name + " is given more than once; the last is used");
+            }
+            attribute.taken = true;
+            value = std::move(attribute.value);
+        }
+    }
+    return value;
+}
+
+bool AttributeReader::takeVersion() {
+    const auto text = take("Version");
+    float version = formatVersion;
+    if (!text || (parseInto(version, *text) && version == formatVersion)) {
+        return true;
+    }
+    complain("Version is " + quoted(*text) + ", but this library reads version " + textOf(formatVersion) +
+             "; only the settings that it knows are loaded");
+    return false;
+}
+
+float AttributeReader::takeScale() {
+    float unitsPerMetre = 1;
+    float standard = 1;
+    const auto describe = [](float& value) { return Fields{{"UnitsPerMetre", &value, Unit::None, {1e-6F, 1e6F}}}; };
+    takeFields([&] { return describe(unitsPerMetre); }, describe(standard));
+    return unitsPerMetre;
+}
+
+void AttributeReader::takeFields(Describe fields, const Fields& defaults) {
+    for (const Field& field : fields()) {
+        if (const auto text = field.isReference() ? std::nullopt : take(field.name); text && !field.parse(*text)) {
+            complain(field.complaint(*text));
+        }
+    }
+    repair(fields, defaults, subject_);
+}
+
+void AttributeReader::finish() const {
+    for (const Attribute& attribute : attributes_) {
+        if (!attribute.taken) {
+            complain("unknown attribute " + quoted(attribute.name));
+        }
+    }
+}
+
+bool repair(Describe fields, const Fields& defaults, const std::string& subject) {
+    // A range depends only on earlier fields, so one pass is enough.
+    bool repaired = false;
+    Fields current = fields();
+    for (std::size_t i = 0; i < current.size(); ++i) {
+        if (!current[i].isValid()) {
+            report(subject + ": " + current[i].complaint());
+            current[i].resetTo(defaults[i]);
+            current = fields();
+            repaired = true;
+        }
+    }
+    return repaired;
+}
+
+} // namespace irranim::detail

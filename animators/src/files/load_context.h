@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/grabbed.h"
+#include "engine/nodes.h"
+
+#include <functional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace irranim::detail {
+
+class Reference;
+
+/// How a scene file names a reference's target: "@" and its anchor's key.
+std::string referenceText(const Reference& reference);
+
+/// One reading of a scene file. References wait for its end, and look among its own nodes first, so a file
+/// that is loaded twice gives two independent copies.
+class LoadContext {
+public:
+    using Task = std::function<void(LoadContext&)>;
+
+    /// Runs the task at the end of the scene's current load; at once, against the whole scene, if there is none.
+    static void whenLoaded(ISceneManager* scene, Task task);
+
+    explicit LoadContext(ISceneManager* scene) : scene_(scene) {}
+
+    void noteNode(ISceneNode& node) { nodes_.push_back(grab(&node)); }
+    /// Runs the tasks.
+    void finish();
+
+    /// The node that "@key", "#id" or a name stands for. Null, with a message that starts with `subject`, if
+    /// there is not exactly one.
+    ISceneNode* resolve(const std::string& text, const std::string& subject);
+
+    /// The animator whose attributes come next, and its node.
+    const ISceneNodeAnimator* animator = nullptr;
+    ISceneNode* animatorNode = nullptr;
+
+private:
+    /// Null for a name that several nodes have.
+    using Index = std::unordered_map<std::string, ISceneNode*>;
+
+    static void addToIndex(Index& index, ISceneNode& node, std::uint32_t key);
+
+    ISceneManager* scene_;
+    std::vector<Grabbed<ISceneNode>> nodes_;
+    std::vector<Task> tasks_;
+    std::optional<Index> loaded_, others_;
+    bool fromFile_ = true;
+};
+
+} // namespace irranim::detail

@@ -1,0 +1,71 @@
+#include "motion/camera/camera_arm.h"
+
+namespace irranim::detail {
+
+void CameraArm::follow(const Target& target, double seconds, const Rules& rules) {
+    pivot_.follow(target_.pivot, target.pivot, seconds, rules.lag);
+    heading_.follow(target_.heading, target.heading, seconds, rules.lag);
+    target_ = target;
+    if (extension_ < 1) {
+        extension_ = rules.returnTime > 0 ? 1 - (1 - extension_) * std::exp(-seconds / rules.returnTime) : 1;
+    }
+}
+
+CameraArm::Pose CameraArm::freePose(const Rules& rules) const {
+    const Angles view{wrap180(rules.view.yaw + heading_.position), rules.view.pitch};
+    return {pivot_.position + rotationOf(view).direction({rules.shoulder, 0, -rules.distance}), view};
+}
+
+double CameraArm::clearShare(const Vec3& place, const Rules& rules) const {
+    const auto hit = rules.world ? rules.world->castSphere(narrow(target_.pivot), narrow(place),
+                                                           static_cast<float>(rules.radius), rules.filter)
+                                 : std::nullopt;
+    return hit ? std::min(std::max(0.0, static_cast<double>(hit->fraction)), 1.0) : 1;
+}
+
+CameraArm::Pose CameraArm::advance(Target target, std::uint32_t milliseconds, const Rules& rules) {
+    // A pivot at a walker's feet is in the ground, where a cast could start on either side of it.
+    const double rounding = 0.05 * rules.radius + 10 * floatNoise * (maxAbs(target.pivot) + rules.distance);
+    const double clearance = rules.radius + rounding;
+    if (const auto floor = rules.world
+                               ? rules.world->castRay(narrow(target.pivot + upward(rounding)),
+                                                      narrow(target.pivot - upward(2 * clearance)), rules.filter)
+                               : std::nullopt) {
+        target.pivot.Y = std::max(target.pivot.Y, floor->point.Y + clearance / std::max(0.5F, floor->normal.Y));
+    }
+    if (!placed_) {
+        *this = {};
+        pivot_.position = target.pivot;
+        heading_.position = target.heading;
+        target_ = target;
+        placed_ = true;
+        extension_ = clearShare(freePose(rules).position, rules);
+    }
+    const Target after{target.pivot, target_.heading + wrap180(target.heading - target_.heading)};
+    const Target before = tracking_ ? target_ : after;
+    target_ = before;
+    tracking_ = true;
+
+    // What the arm remembers of obstacles is sampled on a fixed tick, so that it eases out alike at any frame rate.
+    std::uint32_t done = 0;
+    for (; rules.world && milliseconds - done >= tickMs - sinceTickMs_; sinceTickMs_ = 0) {
+        const std::uint32_t span = tickMs - sinceTickMs_;
+        done += span;
+        const double share = static_cast<double>(done) / milliseconds;
+        follow({mix(before.pivot, after.pivot, share), mix(before.heading, after.heading, share)}, span * 1e-3, rules);
+        extension_ = std::min(extension_, clearShare(freePose(rules).position, rules));
+    }
+    sinceTickMs_ = static_cast<std::uint8_t>((sinceTickMs_ + milliseconds - done) % tickMs);
+    follow(after, (milliseconds - done) * 1e-3, rules);
+
+    const Pose pose = freePose(rules);
+    return {mix(target_.pivot, pose.position, std::min(extension_, clearShare(pose.position, rules))), pose.view};
+}
+
+void CameraArm::exchange(Archive& archive) {
+    archive(target_.pivot, target_.heading, pivot_.position, pivot_.velocity, heading_.position, heading_.velocity,
+            extension_, sinceTickMs_, placed_, tracking_);
+    archive.require(sinceTickMs_ < tickMs && extension_ >= 0 && extension_ <= 1);
+}
+
+} // namespace irranim::detail

@@ -1,0 +1,176 @@
+#pragma once
+
+#include "geometry/function_ref.h"
+#include "motion/archive.h"
+#include "motion/turning.h"
+#include "motion/walker/ground.h"
+#include "motion/walker/route.h"
+
+namespace irranim::detail {
+
+/// Progress along a route or a chase, and the heading that goes with it. Motion along each straight piece is
+/// exact. The ground is looked at every so many units of the way, never every so many frames.
+class Walker {
+public:
+    /// A chased node, which moves in a straight line during the step.
+    struct Quarry {
+        Vec3 before, after;
+    };
+    /// One call's worth of time.
+    struct Step {
+        const GaitSettings& gait;
+        CollisionQuery* world = nullptr;
+        Filter filter;
+        std::optional<Quarry> quarry;
+        double seconds = 0;
+        double secondsLeft = 0;
+        int workLeft = 0; ///< A waypoint takes workPerEvent of it; a piece of a curve or a look at the ground takes 1.
+    };
+    static constexpr int workPerEvent = 16;
+    enum class Event : std::uint8_t { None, Waypoint, Finish };
+
+    /// Moves on if it stays on its current piece, or in its current wait, for that long; otherwise does nothing.
+    bool coast(double seconds) {
+        const double travelled = travelled_ + speed_ * seconds;
+        if (coasting_ == Coasting::Along && travelled + speed_ * timePrecision <= length_) {
+            travelled_ = travelled;
+        } else if (coasting_ == Coasting::Waiting && waitLeft_ > seconds + timePrecision) {
+            waitLeft_ -= seconds;
+        } else {
+            return coasting_ == Coasting::Paused;
+        }
+        turnSeconds_ += seconds;
+        return true;
+    }
+    /// Whether the heading may have changed in coast().
+    [[nodiscard]] bool coastsTurning() const { return coastsTurning_; }
+    /// The heading after coast().
+    Angles coastTurn() {
+        const Angles now = turnTowards(startHeading_, goalHeading(), turnAllowed(coastTurnRate_, turnSeconds_));
+        coastsTurning_ = coastsTurning_ && (isOnCurve() || !(now == goal_));
+        return now;
+    }
+    /// Uses up the step's time or its work, but returns early with each event.
+    Event advance(Step& step);
+    /// Jumps this far along the route, without waits or events.
+    void skip(double distance, const Step& step);
+
+    /// Keeps up with a floor that may have moved during the step, before it walks on.
+    void followFloor(const Step& step, const Surroundings& surroundings);
+
+    /// Goes on to the same waypoint from here.
+    void moveTo(const Vec3& position);
+    /// Starts the route again from where it stands.
+    void restart();
+    /// Goes on to the same waypoint by a new leg from where it stands.
+    void rejoin();
+    /// After a change of settings: takes up a finished route if there is now more of it.
+    void carryOn(Repeat repeat, bool onMap);
+    void setHeading(const Angles& heading);
+    void setPaused(bool paused);
+
+    /// With a world, only on the map.
+    [[nodiscard]] Vec3 position() const { return origin_ + direction_ * travelled_; }
+    /// The feet on the ground.
+    [[nodiscard]] Vec3 feet(const Step& step);
+    [[nodiscard]] double speed() const { return speed_; }
+    [[nodiscard]] Vec3 velocity() const { return direction_ * speed_; }
+    [[nodiscard]] Angles heading(const GaitSettings& gait) const;
+    [[nodiscard]] bool isTurning(const GaitSettings& gait) const;
+    [[nodiscard]] WalkState state() const;
+    [[nodiscard]] bool hasFinished() const { return phase_ == Phase::Finished; }
+    [[nodiscard]] std::size_t waypointIndex() const { return cursor_.index; }
+    [[nodiscard]] double distanceLeft(const GaitSettings& gait, bool onMap) const;
+    /// Visits the pieces from the current leg on: to the end, or once around a route that repeats.
+    void traceRoute(const GaitSettings& gait, FunctionRef<void(const Vec3&, const Vec3&)> visit) const;
+
+    Route& route() { return route_; }
+    [[nodiscard]] const Route& route() const { return route_; }
+    void exchange(Archive& archive);
+
+private:
+    class ChaseFacing;
+    /// As fine as the angles of a node.
+    struct SmallAngles {
+        SmallAngles() = default;
+        SmallAngles(const Angles& angles)
+            : yaw(static_cast<float>(angles.yaw)), pitch(static_cast<float>(angles.pitch)) {}
+        operator Angles() const { return {yaw, pitch}; }
+
+        float yaw = 0;
+        float pitch = 0;
+    };
+    enum class Phase : std::uint8_t {
+        Departing,
+        Turning,
+        Moving,
+        Blocked,
+        Arrived,
+        Waiting,
+        Finished,
+        Chasing,
+        InRange
+    };
+
+    /// What the next frames hold, if they are not eventful. Standing for good counts as going along.
+    enum class Coasting : std::uint8_t { No, Along, Waiting, Paused };
+
+    /// An event this near the end of a step belongs to it.
+    static constexpr double timePrecision = 1e-9;
+
+    [[nodiscard]] bool isOnCurve() const { return goalChange_.yaw != 0 || goalChange_.pitch != 0; }
+    [[nodiscard]] Ground ground(const Step& step) const;
+    [[nodiscard]] double legSpeed(const GaitSettings& gait) const;
+    [[nodiscard]] Angles goalHeading() const {
+        if (!isOnCurve() || length_ == 0) {
+            return goal_;
+        }
+        const double share = travelled_ / length_;
+        return {wrap180(goal_.yaw + goalChange_.yaw * share), goal_.pitch + goalChange_.pitch * share};
+    }
+    Event coastOn(Coasting coasting, const Step& step);
+    void spend(Step& step, double seconds) {
+        step.secondsLeft = std::max(step.secondsLeft - seconds, 0.0);
+        turnSeconds_ += seconds;
+    }
+    void aim(const Step& step, const Vec3& startTangent, const Vec3& endTangent);
+    void depart(Step& step);
+    void loadPiece(const Step& step);
+    void loadPiece(const Step& step, const LegShape& shape);
+    Event move(Step& step);
+    Event chase(Step& step);
+    bool lookAhead(Step& step, double distance);
+    bool waitOut(Step& step);
+    void stand();
+
+    // All that coast() and position() read comes first.
+    Coasting coasting_ = Coasting::No;
+    bool coastsTurning_ = false;
+    Phase phase_ = Phase::Departing;
+    bool paused_ = false;
+    float coastTurnRate_ = 0;
+    double travelled_ = 0; ///< Along the current piece.
+    double length_ = 0;
+    double speed_ = 0;
+    double turnSeconds_ = 0;
+    Vec3 origin_, direction_;
+
+    // The heading is a function of the time since the piece began, so frames have no say in it.
+    SmallAngles startHeading_;
+    SmallAngles goal_, goalChange_; ///< At the piece's start, and over its length.
+
+    double waitLeft_ = 0;
+
+    Leg leg_;
+    RouteCursor cursor_;
+
+    bool placed_ = false; ///< It has found its floor since it was last moved.
+    bool overGround_ = false;
+    std::uint8_t piece_ = 0; ///< A leg turns by no more than 360 degrees, which is fewer than 255 pieces.
+    std::uint8_t pieceCount_ = 1;
+    Vec3f lastLook_;       ///< The feet when it last looked at the ground.
+    double untilLook_ = 0; ///< Distance.
+    Route route_;
+};
+
+} // namespace irranim::detail

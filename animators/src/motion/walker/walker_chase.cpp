@@ -1,0 +1,110 @@
+#include "motion/walker/walker.h"
+
+#include <utility>
+
+namespace irranim::detail {
+
+/// Aims a walker at each tick of a chase. While it finishes every turn within its tick, its heading depends only
+/// on the last two directions, so no angle is worked out until the end.
+class Walker::ChaseFacing {
+public:
+    ChaseFacing(Walker& walker, const Step& step) : walker_(walker), step_(step) {}
+    ChaseFacing(const ChaseFacing&) = delete;
+    ChaseFacing& operator=(const ChaseFacing&) = delete;
+    ~ChaseFacing() { settle(); }
+
+    void aim(const Vec3& direction) {
+        if (!step_.gait.pitchWithRoute && hasFinishedTurn()) {
+            deferred_ = true;
+            walker_.turnSeconds_ = 0;
+        } else {
+            settle();
+            walker_.aim(step_, direction, direction);
+        }
+        earlier_ = std::exchange(latest_, direction);
+    }
+
+private:
+    [[nodiscard]] bool hasFinishedTurn() const {
+        if (!deferred_) {
+            return !isZero(latest_) && walker_.heading(step_.gait) == walker_.goal_;
+        }
+        // An angle is no more than its tangent.
+        const double cosine = earlier_.X * latest_.X + earlier_.Z * latest_.Z;
+        const double sine = earlier_.X * latest_.Z - earlier_.Z * latest_.X;
+        return cosine > 1e-6 * (square(earlier_.Y) + square(latest_.Y)) &&
+               std::abs(sine) <= cosine * turnAllowed(step_.gait.turnRate, walker_.turnSeconds_) * radiansPerDegree;
+    }
+
+    void settle() {
+        if (std::exchange(deferred_, false)) {
+            const double seconds = walker_.turnSeconds_;
+            walker_.aim(step_, earlier_, earlier_);
+            walker_.startHeading_ = walker_.goal_;
+            walker_.aim(step_, latest_, latest_);
+            walker_.turnSeconds_ = seconds;
+        }
+    }
+
+    Walker& walker_;
+    const Step& step_;
+    Vec3 earlier_, latest_;
+    bool deferred_ = false;
+};
+
+/// Frames are whole milliseconds, so steps of one give the same pursuit at any frame rate.
+Walker::Event Walker::chase(Step& step) {
+    const GaitSettings& gait = step.gait;
+    const Quarry& quarry = *step.quarry;
+    if (phase_ != Phase::Chasing && phase_ != Phase::InRange && phase_ != Phase::Blocked) {
+        phase_ = Phase::Chasing;
+    }
+    const bool standsStill = same(quarry.before, quarry.after);
+    const double tick = standsStill ? step.seconds : std::max(1e-3, step.seconds / 4096);
+    ChaseFacing facing(*this, step);
+    while (step.secondsLeft > timePrecision && step.workLeft > 0) {
+        if (phase_ == Phase::Blocked && !waitOut(step)) {
+            break;
+        }
+        double seconds = std::min(tick, step.secondsLeft);
+        const Vec3 toQuarry =
+            mix(quarry.after, quarry.before, (step.secondsLeft - seconds) / step.seconds) - position();
+        const Vec3 offset = step.world ? level(toQuarry) : toQuarry;
+        const double distance = length(offset);
+        const double gap = distance - gait.stopDistance;
+        const bool wasInRange = phase_ == Phase::InRange;
+        if (gait.faceTravel) {
+            facing.aim(offset);
+        }
+        origin_ = position();
+        travelled_ = length_ = speed_ = 0;
+        if (gap <= 1e-9 * distance) {
+            phase_ = Phase::InRange;
+            spend(step, wasInRange ? seconds : 0);
+        } else {
+            phase_ = Phase::Chasing;
+            untilLook_ = gait.stopAtObstacles && dot(direction_, offset) < 0.99 * distance ? 0 : untilLook_;
+            direction_ = offset / distance;
+            if (step.world && untilLook_ <= 0 && !lookAhead(step, infinity)) {
+                continue;
+            }
+            const double wanted = std::min(gap, gait.speed * seconds);
+            travelled_ = step.world ? std::min(wanted, untilLook_) : wanted;
+            untilLook_ -= travelled_;
+            const bool closes = gap - travelled_ <= 1e-9 * distance;
+            if (travelled_ < wanted || (closes && standsStill)) {
+                seconds = travelled_ / gait.speed;
+            }
+            speed_ = seconds > 0 ? travelled_ / seconds : 0;
+            phase_ = closes ? Phase::InRange : Phase::Chasing;
+            spend(step, seconds);
+        }
+        if (phase_ == Phase::InRange && !wasInRange) {
+            return Event::Finish;
+        }
+    }
+    step.secondsLeft = step.workLeft > 0 ? 0 : step.secondsLeft;
+    return Event::None;
+}
+
+} // namespace irranim::detail

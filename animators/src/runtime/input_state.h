@@ -1,0 +1,115 @@
+#pragma once
+
+#include "engine/grabbed.h"
+#include "engine/nodes.h"
+#include "settings/field.h"
+
+namespace irranim::detail {
+
+void addFields(Fields& fields, MoveControls& controls);
+void addFields(Fields& fields, LookControls& controls);
+void addGamepadFields(Fields& fields, int& gamepad, float& deadZone);
+Field buttonField(const char* name, MouseButton& button);
+
+/// Notices the moments after which an animator may have missed a key's or a button's release.
+class InputGate {
+public:
+    struct Status {
+        bool interrupted; ///< Let go of everything.
+        bool ownsPointer; ///< It may capture the pointer.
+    };
+
+    /// Once a frame.
+    Status update(ICameraSceneNode& camera);
+    Status update(ICameraSceneNode& camera, bool windowActive);
+
+    bool enabled = true;
+
+private:
+    std::uint16_t guiFocus_ = 0; ///< A digest of the focused element's address.
+    bool windowWasActive_ = false;
+    bool windowLost_ = false; ///< Some windows never report being active, so only losing it counts.
+};
+
+/// A gamepad's stick, with a round dead zone.
+class Stick {
+public:
+    void read(const irr::SEvent::SJoystickEvent& event, int axisX, int axisY) {
+        axes_ = {event.Axis[axisX], event.Axis[axisY]};
+    }
+    /// X is right and Z is away from the player, up to unit length.
+    [[nodiscard]] Vec3 tilt(float deadZone) const;
+
+private:
+    std::array<irr::s16, 2> axes_{};
+};
+
+/// The keys and the gamepad that move something.
+class MoveInput {
+public:
+    void handle(const irr::SEvent& event, const MoveControls& controls);
+    void release() { *this = {}; }
+
+    [[nodiscard]] bool isHeld(Action action) const;
+    /// X is right and Z is forward, up to unit length.
+    [[nodiscard]] Vec3 direction(const MoveControls& controls) const;
+    /// Whether jump went down since the last call, even if it is up again.
+    bool takeJump();
+
+private:
+    std::uint32_t keys_ = 0; ///< A bit for each slot of the key map.
+    Stick stick_;
+    std::uint8_t buttons_ = 0; ///< A bit for each action.
+    bool jumpPressed_ = false;
+};
+
+/// Follows one mouse button from its press to its release.
+class ButtonDrag {
+public:
+    enum class Change : std::uint8_t { None, Pressed, Moved, Released };
+
+    Change handle(const irr::SEvent::SMouseInput& event, MouseButton button);
+    void release() { held_ = false; }
+
+private:
+    bool held_ = false;
+    bool statesKnown_ = false; ///< Events that a program posts itself may leave them out.
+};
+
+/// The mouse and the stick that turn a view.
+class LookInput {
+public:
+    static constexpr const char* needsInstall = "capturing the pointer needs irranim::install(device)";
+
+    LookInput() = default;
+    LookInput(const LookInput&) = delete;
+    LookInput& operator=(const LookInput&) = delete;
+    ~LookInput() {
+        ownCursor_.reset(); // Nothing tells whether its window is still open.
+        freePointer();
+    }
+
+    /// Returns the degrees dragged.
+    Angles handle(const irr::SEvent& event, const LookControls& controls, int gamepad);
+    /// Once a frame: the degrees that a captured pointer has moved. False if it wants a cursor and has none.
+    bool poll(ICameraSceneNode& camera, const LookControls& controls, bool ownsPointer, Angles& turn);
+    /// Degrees/s.
+    [[nodiscard]] Angles stickRate(const LookControls& controls, float deadZone) const;
+
+    void release();
+    void setCursor(irr::gui::ICursorControl* cursor);
+
+private:
+    [[nodiscard]] irr::gui::ICursorControl* cursor() const;
+    void freePointer();
+    Angles turnFor(int x, int y, const LookControls& controls);
+
+    Grabbed<irr::gui::ICursorControl> ownCursor_;
+    const irr::video::IVideoDriver* driver_ = nullptr; ///< Only compared, to find the device.
+    std::array<irr::s16, 2> lastPixel_{};
+    Stick stick_;
+    ButtonDrag drag_;
+    bool captured_ = false;
+};
+
+} // namespace irranim::detail
