@@ -51,8 +51,6 @@ irranim::CharacterSettings playerBody(const Kit& kit) {
     body.world = kit.world();
     body.speed = 2.5F;
     body.acceleration = body.braking = 30;
-    body.forward = Kit::robotForward;
-    body.clips = Kit::robotClips();
     return body;
 }
 
@@ -64,7 +62,10 @@ void buildPlayground(const Kit& kit) {
 
     ISceneNode* player = kit.addRobot("player", {0.5F, 0, -4.5F});
     player->setRotation({0, 300, 0});
-    irranim::attach(player, playerBody(kit));
+    irranim::CharacterSettings body = playerBody(kit);
+    body.forward = Kit::robotForward;
+    body.clips = Kit::robotClips();
+    irranim::attach(player, body);
     addMachines(kit, world);
 
     addGuard(kit, "stair guard", {{0.5F, 0, 9}, {-3.2F, 0, 9}, {-3.2F, 0, -0.5F}, {0.5F, 0, -0.5F}},

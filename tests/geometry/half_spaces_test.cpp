@@ -23,9 +23,9 @@ TEST(HalfSpaces, ProjectionIsTheNearestAllowedPoint) {
         for (std::size_t i = 0; i < spaces.size(); ++i) {
             const double slack = dot(spaces.normal(i), result->point) - least[i];
             ASSERT_GE(slack, -1e-9);
-            ASSERT_GE(result->pushes[i], 0);
-            ASSERT_NEAR(slack * result->pushes[i], 0, 1e-7);
-            pushed += spaces.normal(i) * result->pushes[i];
+            ASSERT_GE(result->pushOf(i), 0);
+            ASSERT_NEAR(slack * result->pushOf(i), 0, 1e-7);
+            pushed += spaces.normal(i) * result->pushOf(i);
         }
         ASSERT_LT(length(pushed - result->point), 1e-9);
     }

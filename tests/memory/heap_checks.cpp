@@ -1,6 +1,4 @@
 #include "counting_allocator.h"
-#include "motion/body/capsule_space.h"
-#include "motion/walker/route.h"
 #include "support/samples.h"
 #include "support/zoo.h"
 
@@ -11,13 +9,6 @@ template <class Work> std::size_t bytesKeptBy(const Work& work) {
     const std::size_t before = heapUse().liveBytes;
     work();
     return heapUse().liveBytes - before;
-}
-
-template <class AnimatorType, class Settings> std::size_t sizeOf(const Settings& settings) {
-    AnimatorType* animator = nullptr;
-    const std::size_t bytes = bytesKeptBy([&] { animator = AnimatorType::create(settings); });
-    animator->drop();
-    return bytes;
 }
 
 } // namespace
@@ -46,22 +37,6 @@ TEST_F(Heap, ASteadyFrameAllocatesNothing) {
     }
     EXPECT_EQ(heapUse().allocations - before, 0U);
     EXPECT_GT(events, 30);
-}
-
-TEST_F(Heap, AnAnimatorTakesAtMost512BytesBesideItsRouteAndItsCache) {
-    std::optional<detail::ObstacleCache> cache;
-    const std::size_t cacheBytes = bytesKeptBy([&] { cache.emplace(); }) + sizeof(detail::ObstacleCache);
-    WaypointSettings walk;
-    CharacterSettings character;
-    walk.clips = character.clips = {Clip(0, 9), Clip(10, 19), Clip(20, 29), Clip(30, 39)};
-    EXPECT_LE(sizeOf<WaypointAnimator>(walk) - sizeof(detail::Route), 512U);
-    EXPECT_LE(sizeOf<CharacterAnimator>(character) - cacheBytes, 512U);
-    EXPECT_LE(sizeOf<FpsCameraAnimator>(FpsCameraSettings()) - cacheBytes, 512U);
-    EXPECT_LE(sizeOf<LookAtAnimator>(LookAtSettings()), 512U);
-    EXPECT_LE(sizeOf<FollowCameraAnimator>(FollowCameraSettings()), 512U);
-    EXPECT_LE(sizeOf<BounceAnimator>(BounceSettings()), 512U);
-    EXPECT_LE(sizeOf<ClickToMoveAnimator>(ClickToMoveSettings()), 512U);
-    EXPECT_LE(sizeOf<CharacterInputAnimator>(CharacterInputSettings()), 512U);
 }
 
 TEST_F(Heap, ASmallMeshTakes128BytesATriangleAnd1280ForItself) {

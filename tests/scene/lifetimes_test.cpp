@@ -334,7 +334,7 @@ TEST_F(Lifetimes, WhatLosesItsWorldSaysSoOnceAndHoldsStill) {
     runTo(1);
     world()->remove();
     ASSERT_EQ(bounce->getSettings().world, nullptr);
-    ASSERT_TRUE(bounce->setSettings(bounce->getSettings()));
+    ASSERT_TRUE(bounce->setSetting("Restitution", "0.5"));
     runTo(2);
     EXPECT_NEAR(ballNode->getPosition().Y, 100 - 4.905, 1e-4);
     EXPECT_NEAR(characterNode->getPosition().Y, 100 - 4.905, 1e-4);

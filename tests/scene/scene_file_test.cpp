@@ -193,7 +193,7 @@ TEST_F(SceneFile, EachMistakeGetsOneMessageAndTheRestLoads) {
         {R"(<stringwarray name="Points" count="2000000000"/>)", "unknown attribute \"Points\""},
         {attribute("Chase", "nobody"), "Chase is \"nobody\", an unresolved reference"},
         {attribute("Chase", "twin"), "several nodes"},
-        {attribute("Version", "2"), "Version is \"2\""},
+        {attribute("Version", "3"), "Version is \"3\""},
         {attribute("State", "1 2 3"), "State"},
         {attribute("UnitsPerMetre", "0"), "UnitsPerMetre"},
     };

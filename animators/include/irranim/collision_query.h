@@ -1,5 +1,7 @@
 #pragma once
 
+#include <irranim/surface.h>
+
 #include <irrlicht.h>
 
 #include <cstdint>
@@ -11,10 +13,6 @@ namespace detail {
 class Reference;
 struct Link;
 } // namespace detail
-
-enum class ColliderId : std::uint32_t {};
-
-inline constexpr std::uint32_t allLayers = 0xFFFFFFFF;
 
 /// What a cast can hit.
 struct Filter {

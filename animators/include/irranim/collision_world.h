@@ -6,12 +6,6 @@
 
 namespace irranim {
 
-struct Surface {
-    std::uint32_t layers = 1;         ///< Bits; an animator collides if it shares one.
-    std::optional<float> restitution; ///< 0 to 1. If set, replaces a ball's own.
-    std::optional<float> friction;    ///< From 0. If set, replaces a ball's own.
-};
-
 /// Upright in the world, whatever its node's rotation and scale.
 struct Capsule {
     explicit Capsule(float unitsPerMetre = 1);
@@ -60,6 +54,15 @@ public:
     [[nodiscard]] virtual std::size_t getTriangleCount() const = 0;
     /// Around every enabled collider but the planes; nothing if there is none.
     [[nodiscard]] virtual std::optional<irr::core::aabbox3df> getColliderBounds() const = 0;
+
+    /// A cast changes nothing, so a const world takes them too.
+    using CollisionQuery::castRay;
+    using CollisionQuery::castSphere;
+    [[nodiscard]] virtual std::optional<Hit> castRay(const irr::core::vector3df& from, const irr::core::vector3df& to,
+                                                     const Filter& filter = {}) const = 0;
+    [[nodiscard]] virtual std::optional<Hit> castSphere(const irr::core::vector3df& from,
+                                                        const irr::core::vector3df& to, float radius,
+                                                        const Filter& filter = {}) const = 0;
 
 protected:
     using ISceneNode::ISceneNode;

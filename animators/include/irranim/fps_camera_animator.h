@@ -10,10 +10,11 @@ struct FpsCameraSettings {
     /// E, D, S and F move, and dragging with the right button looks around.
     void useClassicControls();
 
-    CharacterSettings character; ///< The body, the world and the layers. What concerns a model is not kept.
-    float eyeHeight = 1.65F;     ///< Above the feet; with a world, below the body's height.
-    float maxPitch = 89;         ///< Degrees up or down.
-    bool fly = false;            ///< Moves along the view, without gravity. A world still stops it.
+    /// The body, the world and the layers. A camera has no model: clips and a foot offset get a message.
+    CharacterSettings character;
+    float eyeHeight = 1.65F; ///< Above the feet; with a world, below the body's height.
+    float maxPitch = 89;     ///< Degrees up or down.
+    bool fly = false;        ///< Moves along the view, without gravity. A world still stops it.
     MoveControls move;
     LookControls look;
 };

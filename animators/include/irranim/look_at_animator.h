@@ -1,13 +1,12 @@
 #pragma once
 
 #include <irranim/animator.h>
+#include <irranim/look_axes.h>
 
 #include <cstdint>
 #include <optional>
 
 namespace irranim {
-
-enum class LookAxes : std::uint8_t { Both, Yaw, Pitch };
 
 /// Yaw and pitch are about the parent's axes, or the body's for a joint. Limits are measured from the
 /// rest pose: the rotation that the node has in its first frame, or the joint's bind pose.

@@ -7,7 +7,8 @@ namespace irranim::detail {
 /// The part of an animator that depends only on its settings' type. `Self` supplies:
 ///  - `static constexpr Kind info`
 ///  - `static Fields describe(Settings&)`
-///  - `getSettings()`, and `void apply(const Settings&)` for settings that have been checked.
+///  - `void settingsChanged(const Settings& before, const ReferenceChanges&)`; at first, `before` is the defaults
+///  - `void step(ISceneNode&, const Space& parent, std::uint32_t milliseconds)`, for a ParentSpace and the WorldSpace
 template <class Self, class Interface, class Settings> class Adapter : public Interface, public AnimatorCore {
 public:
     static Self* make(const Settings& settings) { return isValid(settings) ? makeUnchecked(settings) : nullptr; }
@@ -22,6 +23,12 @@ public:
         return animator;
     }
 
+    [[nodiscard]] Settings getSettings() const final {
+        Settings settings = settings_;
+        fillReferences(Self::describe(settings));
+        return settings;
+    }
+
     bool setSettings(const Settings& settings) final {
         if (!isValid(settings)) {
             return false;
@@ -31,19 +38,13 @@ public:
     }
 
     void animateNode(ISceneNode* node, irr::u32 timeMs) final {
-        const std::int32_t milliseconds = steadyFor(node, timeMs);
-        if (milliseconds >= 0 && static_cast<Self*>(this)->coast(*node, WorldSpace(), timeMs, milliseconds * 1e-3)) {
-            setTime(timeMs);
+        if (!takeSlotAtOnce(node, timeMs)) {
+            awaitSlot(node, timeMs);
+        } else if (isInWorldSpace(*node)) {
+            self().step(*node, WorldSpace(), clock().advanceTo(timeMs));
         } else {
-            animate(node, timeMs);
+            stepUnderParent(*node, frame(), clock().advanceTo(timeMs));
         }
-    }
-
-    /// The short cut: a frame in which nothing happens but time passing. False, with nothing changed, if this is
-    /// not one. An animator that has its own allows it with beginSteady(); its node then isPlain().
-    template <class Space>
-    static bool coast(ISceneNode& /*node*/, const Space& /*parent*/, std::uint32_t /*timeMs*/, double /*seconds*/) {
-        return false;
     }
 
     /// A detached animator has no type, so it is neither found nor saved.
@@ -51,22 +52,22 @@ public:
         return isDetached() ? irr::scene::ESNAT_UNKNOWN : Interface::typeId;
     }
     [[nodiscard]] const char* getTypeName() const final { return Self::info.typeName; }
-    [[nodiscard]] const Kind& kind() const final { return Self::info; }
     Animator& animator() final { return *this; }
 
     ISceneNodeAnimator* createClone(ISceneNode* node, ISceneManager* /*newManager*/) final {
         if (isDetached()) {
             return nullptr;
         }
-        Self* clone = makeUnchecked(this->getSettings());
+        Self* clone = makeUnchecked(getSettings());
         finishClone(*clone, node);
         return clone;
     }
 
     void serializeAttributes(irr::io::IAttributes* out, irr::io::SAttributeReadWriteOptions* /*options*/) const final {
         if (out && !isDetached()) {
-            Settings settings = this->getSettings();
-            unconst().write(*out, Self::describe(settings));
+            // The functions that both read and write state are not const, though this only reads.
+            auto& writable = const_cast<Adapter&>(*this);
+            writable.write(*out, Self::describe(writable.settings_));
         }
     }
 
@@ -77,57 +78,67 @@ public:
         ISceneNode* node = locateOwner();
         AttributeReader reader(*in, subjectFor(node));
         reader.take("Type");
-        const bool knownVersion = reader.takeVersion();
+        const int version = reader.takeVersion();
         Settings defaults(reader.takeScale());
         Settings settings = defaults;
         reader.takeFields([&] { return Self::describe(settings); }, Self::describe(defaults));
         change(settings);
-        restore(reader, knownVersion, node, *Grabbed<Self>(makeUnchecked(settings)),
+        restore(reader, version, Self::describe(settings), node, *Grabbed<Self>(makeUnchecked(settings)),
                 [this, defaults, subject = reader.subject()]() mutable {
                     // Some ranges depend on references.
-                    Settings resolved = this->getSettings();
+                    Settings resolved = getSettings();
                     if (repair([&] { return Self::describe(resolved); }, Self::describe(defaults), subject)) {
-                        change(resolved);
+                        changeValues(std::move(resolved));
                     }
                 });
         reader.finish();
     }
 
     [[nodiscard]] std::vector<SettingInfo> listSettings() const final {
-        Settings settings = this->getSettings();
-        return unconst().list(Self::describe(settings));
+        Settings settings = getSettings();
+        return list(Self::describe(settings));
     }
 
     bool setSetting(std::string_view name, std::string_view value, std::string* error) final {
-        Settings settings = this->getSettings();
+        Settings settings = getSettings();
         if (!edit([&] { return Self::describe(settings); }, name, value, error)) {
             return false;
         }
-        change(settings);
+        changeValues(std::move(settings));
         return true;
     }
 
 protected:
+    Adapter() : AnimatorCore(Self::info) {}
+
     /// Describing settings only points at them, so they need not be copied to be checked.
     static bool isValid(const Settings& settings) {
         return check(Self::info.name, Self::describe(const_cast<Settings&>(settings)));
     }
 
+    /// Its references mean nothing here: world_ and target_ hold them.
+    Settings settings_;
+
 private:
     static Self* makeUnchecked(const Settings& settings) {
         auto* animator = new Self;
-        animator->apply(settings);
+        animator->change(settings);
         return animator;
     }
-    bool coastUnder(ISceneNode& node, const ParentSpace& parent, std::uint32_t timeMs, double seconds) final {
-        return static_cast<Self*>(this)->coast(node, parent, timeMs, seconds);
+    Self& self() { return static_cast<Self&>(*this); }
+    void stepIn(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) final {
+        self().step(node, parent, milliseconds);
     }
-    void change(const Settings& settings) {
-        endSteady();
-        static_cast<Self*>(this)->apply(settings);
+    void change(Settings settings) {
+        const ReferenceChanges changes = takeReferences(Self::describe(settings));
+        store(std::move(settings), changes);
     }
-    /// The functions that both read and write state are not const, though these callers only read.
-    [[nodiscard]] Adapter& unconst() const { return const_cast<Adapter&>(*this); }
+    /// Leaves the references as they are, even one that is lost and so reads as null.
+    void changeValues(Settings settings) { store(std::move(settings), {false, false, world_.isSet()}); }
+    void store(Settings settings, const ReferenceChanges& changes) {
+        endQuiet();
+        self().settingsChanged(std::exchange(settings_, std::move(settings)), changes);
+    }
     AnimatorCore& core() final { return *this; }
 };
 

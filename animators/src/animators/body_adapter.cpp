@@ -23,8 +23,8 @@ Fields bodyFields(CharacterSettings& s) {
 }
 
 BodyContact contactOf(const Collision& collision) {
-    return {narrow(collision.point), narrow(collision.normal), static_cast<float>(collision.speed), collision.solid->id,
-            nodeOf(*collision.solid)};
+    return {narrow(collision.point), narrow(collision.normal), static_cast<float>(collision.speed),
+            collision.part->key.id, nodeOf(*collision.part)};
 }
 
 void drawBody(const DebugLineSink& sink, const Body& body, const BodySettings& settings) {

@@ -1,13 +1,15 @@
 #pragma once
 
 #include "animators/adapter.h"
+#include "engine/callback.h"
 #include "engine/debug_lines.h"
-#include "motion/body/body.h"
 #include "world/world.h"
 
 #include <irranim/character_animator.h>
 
 namespace irranim::detail {
+
+static_assert(BodyAnimator::tick == Body::tickSeconds);
 
 /// The fields of the body, its world and its layers.
 Fields bodyFields(CharacterSettings& settings);
@@ -15,11 +17,11 @@ BodyContact contactOf(const Collision& collision);
 void drawBody(const DebugLineSink& sink, const Body& body, const BodySettings& settings);
 
 /// What the character and the FPS camera have in common. `Self` also supplies:
-///  - `Intent intent(const ParentSpace&)` for the tick that starts now, and `void afterTick(bool wasCrouching)`
-///  - `void pass(double seconds, double groundTurn, const ParentSpace&)` as time goes by
-///  - `double heldAt()`, as Body::settle takes it
-///  - `void show(ISceneNode&, const ParentSpace&)`
-template <class Self, class Interface, class Settings> class BodyAdapter : public Adapter<Self, Interface, Settings> {
+///  - `const CharacterSettings& character()`, and `bool flies()`
+///  - `Intent wish()` for the tick that starts now, and `double heldAt()`, as Body::settle takes it
+///  - `void show(ISceneNode&)`, and `void finishStep(ISceneNode&)` for the end of a frame
+template <class Self, class Interface, class Settings>
+class BodyAdapter : public Adapter<Self, Interface, Settings>, protected BodyDriver, private Occupant {
 public:
     bool setMoveDirection(const Vec3f& direction) final {
         if (!check(Self::info.name, "the move direction", direction, Unit::None)) {
@@ -32,109 +34,157 @@ public:
         if (!check(Self::info.name, "the velocity", velocity, Unit::Speed)) {
             return false;
         }
-        body_.setVelocity(widen(velocity));
+        body.setVelocity(widen(velocity));
         return true;
     }
     void setRunning(bool running) final { running_ = running; }
     void setCrouching(bool crouching) final { crouching_ = crouching; }
-    void jump() final { body_.jump(); }
+    void jump() final { body.jump(); }
 
-    [[nodiscard]] bool isGrounded() const final { return body_.isGrounded(); }
-    [[nodiscard]] bool isCrouching() const final { return body_.isCrouching(); }
-    [[nodiscard]] Vec3f getVelocity() const final { return world_.isLost() ? Vec3f() : narrow(body_.velocity()); }
-    [[nodiscard]] Vec3f getGroundNormal() const final { return narrow(body_.groundNormal()); }
+    [[nodiscard]] bool isGrounded() const final { return body.isGrounded(); }
+    [[nodiscard]] bool isCrouching() const final { return body.isCrouching(); }
+    [[nodiscard]] Vec3f getVelocity() const final { return this->world_.isLost() ? Vec3f() : narrow(body.velocity()); }
+    [[nodiscard]] Vec3f getGroundNormal() const final { return narrow(body.groundNormal()); }
     void onLand(std::function<void(const BodyContact&)> callback) final { onLand_.set(std::move(callback)); }
     void onHit(std::function<void(const BodyContact&)> callback) final { onHit_.set(std::move(callback)); }
 
 protected:
-    void getBody(CharacterSettings& settings) const {
-        static_cast<BodySettings&>(settings) = limits_;
-        settings.world = World::of(world_);
-        settings.layers = layers_;
-    }
-
-    /// Returns whether the world changed.
-    bool applyBody(const CharacterSettings& settings) {
-        limits_ = settings;
-        layers_ = settings.layers;
-        body_.wake();
-        return world_.set(static_cast<CollisionQuery*>(settings.world));
-    }
-
-    [[nodiscard]] Surroundings surroundings() const {
-        const World* world = World::of(world_);
-        return {world ? &world->colliders() : nullptr, {layers_, this->owner()}};
-    }
-
-    /// Returns false if a callback has taken the animator off its node.
-    bool advanceBody(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds, bool flying) {
-        Self& self = static_cast<Self&>(*this);
-        const int allUnits =
-            static_cast<int>(std::min(milliseconds, static_cast<std::uint32_t>(limits::maxPlayerStep * 1000))) *
-            Body::unitsPerMs;
-        // What carries it has moved for the whole gap, even if the body counts only part of that.
-        const double worldSecondsPerUnit = allUnits > 0 ? milliseconds * 1e-3 / allUnits : 0;
-        Surroundings around = surroundings();
-        body_.settle(limits_, around, flying, self.heldAt());
-        for (int unitsLeft = allUnits; unitsLeft > 0;) {
-            const double ago = unitsLeft * worldSecondsPerUnit;
-            if (body_.unitsToTick() == 0) {
-                const bool wasCrouching = body_.isCrouching();
-                const Body::Events events = body_.tick(self.intent(parent), limits_, around, ago);
-                self.afterTick(wasCrouching);
-                if ((events.landing && onLand_) || (events.hit && onHit_)) {
-                    self.show(node, parent);
-                    if (!announce(node, events)) {
-                        return false;
-                    }
-                    if (this->hasLost(world_, node)) {
-                        break;
-                    }
-                    self.read(node, parent);
-                    around = surroundings();
-                    body_.settle(limits_, around, flying, self.heldAt());
-                }
-            }
-            const int units = std::min(unitsLeft, body_.unitsToTick());
-            self.pass(units * Body::secondsPerUnit,
-                      body_.ride(units, limits_, around, ago, units * worldSecondsPerUnit), parent);
-            unitsLeft -= units;
+    /// Takes the body through the frame and calls finishStep(): now, or after the shared tick if it joins that.
+    void advanceBody(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
+        node_ = &node;
+        parent_ = &parent;
+        stopped = this->hasLostWorld(node);
+        if (stopped) {
+            self().finishStep(node);
+            return;
         }
-        return true;
+        World* world = enterWorld();
+        if (hasBeenAway() && !this->slot.jumped) {
+            body.followJump(bodySettings(), surroundings);
+        }
+        noteSeen();
+        const Slot& slot = this->slot;
+        if (milliseconds > 0 && slot.capsule && slot.stage == Stage::Bodies &&
+            world->stages().joinTick(*this, *slot.capsule, milliseconds)) {
+            parent_ = parent.isWorld() ? &ParentSpace::world : &keptParent_.emplace(parent);
+            setInGroup(true);
+            return;
+        }
+        advanceAlone(milliseconds);
+        if (node_) {
+            self().finishStep(node);
+        }
     }
 
-    void exchangeBody(Archive& archive) {
-        archive(direction_, running_, crouching_);
-        body_.exchange(archive);
+    /// These two only during a step.
+    [[nodiscard]] bool isUnseen() const { return !node_; }
+    [[nodiscard]] const ParentSpace& parent() const { return *parent_; }
+    [[nodiscard]] const BodySettings& bodySettings() const final { return static_cast<const Self&>(*this).character(); }
+
+    void exchangeBody(Progress& progress) {
+        progress("MoveDirection", direction_);
+        progress("Running", running_);
+        progress("Crouching", crouching_);
+        progress("SharesTick", sharesTick);
+        body.exchange(progress);
     }
 
-    Placement placement_;
-    Reference world_;
-    Body body_;
-    BodySettings limits_;
-    std::uint32_t layers_ = allLayers;
     Vec3f direction_;
     bool running_ = false;
     bool crouching_ = false;
 
 private:
-    std::vector<AnimatorCore::NamedReference> references() final { return {{"World", &world_, true}}; }
-    void prepare(ISceneNode& /*node*/, const Pulse& pulse) final { World::catchUp(world_, pulse); }
+    Self& self() { return static_cast<Self&>(*this); }
 
-    bool announce(ISceneNode& node, const Body::Events& events) {
+    World* enterWorld() {
+        World* world = World::of(this->world_);
+        occupy(world ? &world->stages().occupants : nullptr);
+        surroundings = surroundingsIn(world, self().character().layers, this->owner(), &watch_);
+        surroundings.filter.inGroup = watch_.filter.inGroup = inGroup_;
+        return world;
+    }
+
+    /// What it has cached depends on whether the others' capsules are part of the world for it.
+    void setInGroup(bool inGroup) {
+        if (std::exchange(inGroup_, inGroup) != inGroup) {
+            surroundings.filter.inGroup = watch_.filter.inGroup = inGroup;
+            body.wake();
+        }
+    }
+
+    void advanceAlone(std::uint32_t milliseconds) {
+        if (milliseconds > 0) {
+            setInGroup(false);
+            sharesTick = false;
+        }
+        detail::advanceAlone(*this, milliseconds);
+        watch_.stirred = watch_.stirred && milliseconds == 0;
+    }
+
+    void finishShared() final {
+        watch_.stirred = false;
+        if (node_ && this->isStillOn(*node_)) {
+            this->read(*node_, parent()); // Another's callback may have moved it.
+            self().finishStep(*node_);
+        }
+    }
+
+    /// Hidden, it wants nothing, and stands still in time until something moves near it.
+    void passUnseen(std::uint32_t timeMs) final {
+        Clock& clock = this->resumedClock();
+        const World* world = enterWorld();
+        if (!world || !clock.isRunning() || this->isDetached()) {
+            return;
+        }
+        node_ = nullptr;
+        parent_ = &ParentSpace::world;
+        stopped = false;
+        this->placement_.noteLeftBehind();
+        body.followJump(bodySettings(), surroundings);
+        if (!body.isLeftAlone(bodySettings(), surroundings)) {
+            const auto frame = static_cast<std::uint32_t>(std::lround(world->colliders().frameSeconds() * 1000));
+            advanceAlone(std::min(clock.advanceTo(timeMs), frame));
+        }
+    }
+    void prepareSave() final { keepUp(); }
+    void finishRestore() final { enterWorld(); }
+
+    Intent intent() final { return isUnseen() ? Intent{{}, false, body.isCrouching(), self().flies()} : self().wish(); }
+    void settle(double ago) final { body.settle(bodySettings(), surroundings, self().flies(), self().heldAt(), ago); }
+
+    void announce(const Body::Events& events) final {
+        if (!node_ || !((events.landing && onLand_) || (events.hit && onHit_)) || !this->isStillOn(*node_)) {
+            return;
+        }
+        ISceneNode& node = *node_;
+        const ColliderSet* worldBefore = surroundings.world;
         // Both first: the one's callback may remove the other's collider.
         const BodyContact landing = events.landing ? contactOf(*events.landing) : BodyContact();
         const BodyContact hit = events.hit ? contactOf(*events.hit) : BodyContact();
+        this->read(node, parent());
+        self().show(node);
         if (events.hit) {
             onHit_(hit);
         }
         if (events.landing && this->isStillOn(node)) {
             onLand_(landing);
         }
-        return this->isStillOn(node);
+        if (!this->isStillOn(node)) {
+            node_ = nullptr;
+            stopped = true;
+            return;
+        }
+        this->read(node, parent());
+        enterWorld();
+        stopped = this->hasLostWorld(node) || (inGroup_ && surroundings.world != worldBefore);
     }
 
+    ISceneNode* node_ = nullptr; ///< During a step, unless it is hidden or has been taken off it.
+    const ParentSpace* parent_ = &ParentSpace::world;
+    bool inGroup_ = false;
+    Watch watch_;
     Callback<const BodyContact&> onLand_, onHit_;
+    std::optional<ParentSpace> keptParent_; ///< Until the shared tick.
 };
 
 } // namespace irranim::detail

@@ -1,9 +1,12 @@
 #include "animators/adapter.h"
-#include "animators/type_names.h"
+#include "engine/callback.h"
 #include "engine/debug_lines.h"
 #include "engine/host.h"
+#include "files/type_names.h"
 #include "motion/ball/ball.h"
 #include "world/world.h"
+
+#include <irranim/bounce_animator.h>
 
 #include <utility>
 
@@ -15,14 +18,13 @@ Impact impactOf(const Collision& collision, double time) {
             narrow(collision.point),
             narrow(collision.normal),
             static_cast<float>(collision.speed),
-            collision.solid->id,
-            nodeOf(*collision.solid)};
+            collision.part->key.id,
+            nodeOf(*collision.part)};
 }
 
 /// Runs a copy of the ball, so that what is predicted is what will happen.
-Prediction predictPath(Ball ball, const BallSettings& settings, const World* world, const Filter& filter,
-                       double seconds) {
-    const Surroundings surroundings{world ? &world->colliders() : nullptr, filter, true};
+Prediction predictPath(Ball ball, const BallSettings& settings, Surroundings surroundings, double seconds) {
+    surroundings.frozen = true;
     Ball::Step step{settings, surroundings, 0, limits::maxEventsPerFrame};
     const int samples = static_cast<int>(std::ceil(seconds * 30));
     Prediction prediction;
@@ -37,9 +39,9 @@ Prediction predictPath(Ball ball, const BallSettings& settings, const World* wor
     return prediction;
 }
 
-class BounceAdapter final : public Adapter<BounceAdapter, BounceAnimator, BounceSettings> {
+class BounceAdapter final : public Adapter<BounceAdapter, BounceAnimator, BounceSettings>, private Occupant {
 public:
-    static constexpr Kind info{"BounceAnimator", names::bounce, Role::Mover, false, true};
+    static constexpr Kind info{"BounceAnimator", names::bounce, Role::Mover, Stage::Riders, Follows::Nothing};
     using Adapter::isValid;
 
     static Fields describe(BounceSettings& s) {
@@ -58,30 +60,17 @@ public:
         return check(info.name, "the time to predict", seconds, Unit::Seconds, {0, limits::maxPrediction});
     }
 
-    [[nodiscard]] BounceSettings getSettings() const override {
-        BounceSettings settings;
-        static_cast<BallSettings&>(settings) = limits_;
-        settings.world = World::of(world_);
-        settings.layers = layers_;
-        settings.initialVelocity = initialVelocity_;
-        settings.spin = showsSpin_;
-        return settings;
-    }
-
-    void apply(const BounceSettings& s) {
-        const bool sameBall = s.radius == limits_.radius && s.restitution == limits_.restitution &&
-                              s.friction == limits_.friction && s.rollingResistance == limits_.rollingResistance &&
-                              same(s.gravity, limits_.gravity) && s.layers == layers_;
-        if (world_.set(static_cast<CollisionQuery*>(s.world)) || !sameBall) {
+    void settingsChanged(const BounceSettings& before, const ReferenceChanges& changes) {
+        const BounceSettings& s = settings_;
+        const bool sameBall = s.radius == before.radius && s.restitution == before.restitution &&
+                              s.friction == before.friction && s.rollingResistance == before.rollingResistance &&
+                              same(s.gravity, before.gravity) && s.layers == before.layers;
+        if (changes.world || !sameBall) {
             ball_.replan();
         }
-        if (!launched_ && !same(s.initialVelocity, initialVelocity_)) {
+        if (!launched_ && !same(s.initialVelocity, before.initialVelocity)) {
             ball_.setVelocity(widen(s.initialVelocity));
         }
-        limits_ = s;
-        layers_ = s.layers;
-        initialVelocity_ = s.initialVelocity;
-        showsSpin_ = s.spin;
     }
 
     [[nodiscard]] Vec3f getVelocity() const override { return world_.isLost() ? Vec3f() : narrow(ball_.velocity()); }
@@ -107,30 +96,30 @@ public:
     }
 
     [[nodiscard]] Prediction predict(float seconds) const override {
-        return isPredictable(seconds) && !world_.isLost()
-                   ? predictPath(ball_, limits_, World::of(world_), {layers_, owner()}, seconds)
-                   : Prediction();
+        if (!isPredictable(seconds) || world_.isLost()) {
+            return {};
+        }
+        Ball copy = ball_;
+        if (watch_.isDisturbed()) {
+            copy.replan();
+        }
+        return predictPath(copy, settings_, surroundingsIn(World::of(world_), settings_.layers, owner()), seconds);
     }
 
-    template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t timeMs, double seconds) {
-        const auto* world = static_cast<const World*>(world_.nodeAt(timeMs));
-        if (!world || !world->colliders().hasLookedAt(timeMs) || placement_.wasPlainlyMoved(node) ||
-            placement_.wasPlainlyTurned(node) ||
-            !ball_.coast(seconds, {&world->colliders(), {layers_, &node}}, limits_.radius)) {
-            return false;
+    template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
+        // The short cut: the world has told of nothing near it, and its arc outlasts the frame.
+        if (isQuiet(parent) && !watch_.isDisturbed() && placement_.isPlainlyUntouched(node) &&
+            ball_.coast(milliseconds * 1e-3)) {
+            noteSeen();
+            show(node, parent, !ball_.isResting(), ball_.isSpinning());
+        } else {
+            stepFully(node, parent, milliseconds);
         }
-        if (!ball_.isResting() || !parent.isWorld()) {
-            placement_.setPosition(node, parent, ball_.position());
-        }
-        if (ball_.isSpinning()) {
-            showSpin(node, parent);
-        }
-        return true;
     }
 
     void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override {
         DebugLines(sink, DebugLines::body)
-            .capsule(ball_.position() - upward(limits_.radius), limits_.radius, 2.0 * limits_.radius);
+            .capsule(ball_.position() - upward(settings_.radius), settings_.radius, 2.0 * settings_.radius);
         const Prediction path = predict(2);
         const DebugLines lines(sink, DebugLines::route);
         for (std::size_t i = 1; i < path.points.size(); ++i) {
@@ -138,83 +127,139 @@ public:
         }
         for (const Impact& impact : path.impacts) {
             DebugLines(sink, DebugLines::normal)
-                .line(widen(impact.point), widen(impact.point + impact.normal * (2 * limits_.radius)));
+                .line(widen(impact.point), widen(impact.point + impact.normal * (2 * settings_.radius)));
         }
     }
 
 private:
+    /// What happened while its node was hidden. The collider's node may go before it is told.
+    struct MissedImpact {
+        Impact impact;
+        LinkHandle node;
+        Vec3 position;
+    };
+
     bool launch(const Vec3& velocity) {
         ball_.setVelocity(velocity);
         launched_ = true;
         return true;
     }
 
-    std::vector<NamedReference> references() override { return {{"World", &world_, true}}; }
-    void prepare(ISceneNode& /*node*/, const Pulse& pulse) override { World::catchUp(world_, pulse); }
-
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (const auto place = takeMove(placement_, node, parent, ball_.position())) {
+        if (const auto place = takeMove(node, parent, ball_.position())) {
             ball_.setPosition(*place);
         }
-        if (const auto axes = takeTurn(placement_, node, parent)) {
+        if (const auto axes = takeRotation(node, parent)) {
             ball_.setAttitude(*axes);
         }
     }
 
-    template <class Space> void showSpin(ISceneNode& node, const Space& parent) {
-        if (showsSpin_ && !isFacingOverridden(node)) {
+    template <class Space> void show(ISceneNode& node, const Space& parent, bool moved, bool spun) {
+        if (moved || !parent.isWorld()) {
+            placement_.setPosition(node, parent, ball_.position());
+        }
+        if (spun && settings_.spin && !isFacingOverridden(node)) {
             placement_.setRotation(node, parent, ball_.attitude());
         }
     }
 
-    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
+    Surroundings enterWorld() {
+        World* world = World::of(world_);
+        occupy(world ? &world->stages().occupants : nullptr);
+        return surroundingsIn(world, settings_.layers, owner(), &watch_);
+    }
+
+    /// Returns whether to go on with the step.
+    bool announce(ISceneNode& node, const ParentSpace& parent, const Impact& impact) {
+        onBounce_(impact);
+        if (!isStillOn(node)) {
+            return false;
+        }
+        read(node, parent);
+        return true;
+    }
+
+    bool announceMissed(ISceneNode& node, const ParentSpace& parent) {
+        for (MissedImpact& missed : std::exchange(missed_, {})) {
+            if (slot.jumped) { // It has been put somewhere else, and these are no longer its story.
+                break;
+            }
+            missed.impact.node = missed.node ? missed.node->node : nullptr;
+            placement_.setPosition(node, parent, missed.position);
+            if (!announce(node, parent, missed.impact)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
+        const auto held = beginFullStep(node, parent);
         launched_ = true;
-        Ball::Step step{limits_, {}, milliseconds * 1e-3, limits::maxEventsPerFrame};
-        bool spun = ball_.isSpinning();
-        while (!hasLost(world_, node)) {
-            const World* world = World::of(world_);
-            step.surroundings = {world ? &world->colliders() : nullptr, {layers_, &node}};
+        if (!missed_.empty() && !announceMissed(node, parent)) {
+            return;
+        }
+        Ball::Step step{settings_, enterWorld(), milliseconds * 1e-3, limits::maxEventsPerFrame};
+        if (hasBeenAway() && !slot.jumped) {
+            ball_.followJump(settings_, step.surroundings);
+        }
+        noteSeen();
+        bool spun = placement_.takeLeftBehind() || ball_.isSpinning();
+        while (step.surroundings.world || !hasLostWorld(node)) {
             const auto collision = ball_.advance(step);
             spun = spun || !isZero(ball_.angularVelocity());
             if (collision && !onBounce_) {
                 continue;
             }
-            placement_.setPosition(node, parent, ball_.position());
-            if (spun) {
-                showSpin(node, parent);
-            }
+            show(node, parent, true, spun);
             if (!collision) {
-                beginSteady(node, parent);
+                watch_.stirred = watch_.stirred && milliseconds == 0;
+                beginQuiet(node, parent);
                 break;
             }
-            onBounce_(impactOf(*collision, ball_.time()));
-            if (!isStillOn(node)) {
+            if (!announce(node, parent, impactOf(*collision, ball_.time()))) {
                 return;
             }
-            read(node, parent);
+            step.surroundings = enterWorld();
         }
         if (step.eventsLeft == 0) {
             reportDroppedTime(node);
         }
     }
 
-    void exchange(Archive& archive) override {
-        archive(launched_);
-        ball_.exchange(archive);
-        if (archive.isReading() && !launched_) {
-            ball_.setVelocity(widen(initialVelocity_));
+    void passUnseen(std::uint32_t timeMs) override {
+        Ball::Step step{settings_, enterWorld(), 0, limits::maxEventsPerFrame};
+        if (!step.surroundings.world || !resumedClock().isRunning() || isDetached()) {
+            return;
+        }
+        endQuiet();
+        placement_.noteLeftBehind();
+        step.secondsLeft = clock().advanceTo(timeMs) * 1e-3;
+        ball_.followJump(settings_, step.surroundings);
+        while (const auto collision = ball_.advance(step)) {
+            if (onBounce_ && missed_.size() < limits::maxEventsPerFrame) {
+                const Reference& node = static_cast<const NodePart*>(collision->part)->node;
+                missed_.push_back({impactOf(*collision, ball_.time()), handleTo(node.link()), ball_.position()});
+            }
+        }
+        watch_.stirred = false;
+    }
+    void prepareSave() override { keepUp(); }
+    void finishRestore() override { enterWorld(); }
+
+    void exchange(Progress& progress) override {
+        progress("Launched", launched_);
+        ball_.exchange(progress);
+        if (progress.isReading() && !launched_) {
+            ball_.setVelocity(widen(settings_.initialVelocity));
         }
     }
 
-    Reference world_;
-    Placement placement_;
+    Watch watch_;
     Ball ball_;
-    BallSettings limits_;
-    std::uint32_t layers_ = allLayers;
-    Vec3f initialVelocity_;
-    bool showsSpin_ = true;
     bool launched_ = false; ///< The initial velocity is no longer its velocity.
     Callback<const Impact&> onBounce_;
+    std::vector<MissedImpact> missed_;
 };
 
 } // namespace
@@ -243,7 +288,8 @@ Prediction predict(const BounceSettings& settings, const irr::core::vector3df& s
     Ball ball;
     ball.setPosition(widen(start));
     ball.setVelocity(widen(settings.initialVelocity));
-    return predictPath(ball, settings, static_cast<const World*>(settings.world), {settings.layers}, seconds);
+    return predictPath(ball, settings, surroundingsIn(static_cast<World*>(settings.world), settings.layers, nullptr),
+                       seconds);
 }
 
 } // namespace irranim

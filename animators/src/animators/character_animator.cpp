@@ -1,5 +1,5 @@
 #include "animators/body_adapter.h"
-#include "animators/type_names.h"
+#include "files/type_names.h"
 #include "motion/turning.h"
 #include "runtime/clip_player.h"
 
@@ -10,7 +10,7 @@ namespace {
 
 class CharacterAdapter final : public BodyAdapter<CharacterAdapter, CharacterAnimator, CharacterSettings> {
 public:
-    static constexpr Kind info{"CharacterAnimator", names::character, Role::Mover, false, true};
+    static constexpr Kind info{"CharacterAnimator", names::character, Role::Mover, Stage::Bodies, Follows::Nothing};
 
     static Fields describe(CharacterSettings& s) {
         Fields fields = bodyFields(s);
@@ -22,107 +22,95 @@ public:
         return fields;
     }
 
-    [[nodiscard]] CharacterSettings getSettings() const override {
-        CharacterSettings settings;
-        getBody(settings);
-        settings.footOffset = footOffset_;
-        settings.turnRate = turnRate_;
-        settings.forward = forward_;
-        settings.faceTravel = faceTravel_;
-        settings.clips = clips_.clips();
-        return settings;
-    }
-
-    void apply(const CharacterSettings& settings) {
-        applyBody(settings);
-        footOffset_ = settings.footOffset;
-        turnRate_ = settings.turnRate;
-        forward_ = settings.forward;
-        if (settings.faceTravel && !faceTravel_) { // It turns from however the node faces.
+    void settingsChanged(const CharacterSettings& before, const ReferenceChanges& /*changes*/) {
+        body.wake();
+        if (settings_.faceTravel && !before.faceTravel) { // It turns from however the node faces.
             placement_.forgetRotation();
         }
-        faceTravel_ = settings.faceTravel;
-        clips_.setClips(settings.clips, true);
+        model_ = ModelAxis(settings_.forward);
+        clips_.noteChange(before.clips, settings_.clips);
     }
 
-    void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override { drawBody(sink, body_, limits_); }
+    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
+        const auto held = beginFullStep(node, parent);
+        advanceBody(node, parent, milliseconds);
+    }
+
+    void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override { drawBody(sink, body, settings_); }
 
 private:
     friend BodyAdapter;
 
     void prepareClone(ISceneNode& clone) const override { clips_.prepareClone(clone); }
-    [[nodiscard]] Vec3 position() const { return body_.feet() + upward(footOffset_); }
+    [[nodiscard]] const CharacterSettings& character() const { return settings_; }
+    static bool flies() { return false; }
+    [[nodiscard]] Vec3 origin() const override { return body.feet() + upward(settings_.footOffset); }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (const auto place = takeMove(placement_, node, parent, position())) {
-            body_.teleport(*place - upward(footOffset_));
+        if (const auto place = takeMove(node, parent, origin())) {
+            body.teleport(*place - upward(settings_.footOffset));
         }
-        if (const auto axes = takeTurn(placement_, node, parent)) {
-            yaw_ = ModelAxis(forward_).headingOf(*axes).yaw;
+        if (const auto axes = takeRotation(node, parent)) {
+            yaw_ = model_.headingOf(*axes).yaw;
         }
     }
 
-    [[nodiscard]] Intent intent(const ParentSpace& /*parent*/) const {
-        return {limitLength(level(widen(direction_)), 1), running_, crouching_};
-    }
-    void afterTick(bool /*wasCrouching*/) {}
+    [[nodiscard]] Intent wish() const { return {limitLength(level(widen(direction_)), 1), running_, crouching_}; }
+    void afterTick(bool /*wasCrouching*/) override {}
     [[nodiscard]] double heldAt() const {
-        const double height = body_.size(limits_).height;
-        return std::clamp<double>(footOffset_, 0.5 * height, height);
+        const double height = body.size(settings_).height;
+        return std::clamp<double>(settings_.footOffset, 0.5 * height, height);
     }
 
-    void pass(double seconds, double groundTurn, const ParentSpace& /*parent*/) {
+    void pass(double seconds, double groundTurn) override {
         const double before = yaw_;
         const Angles heading{wrap180(yaw_ + groundTurn), 0};
-        yaw_ = turnTowards(heading, anglesOf(level(widen(direction_)), heading), turnAllowed(turnRate_, seconds)).yaw;
+        const Angles goal = isUnseen() ? heading : anglesOf(level(widen(direction_)), heading);
+        yaw_ = turnTowards(heading, goal, turnAllowed(settings_.turnRate, seconds)).yaw;
         turned_ = turned_ || yaw_ != before;
     }
 
-    void show(ISceneNode& node, const ParentSpace& parent) {
-        placement_.setPosition(node, parent, position());
-        if ((std::exchange(turned_, false) || !parent.isWorld()) && faceTravel_ && !isFacingOverridden(node)) {
-            placement_.setHeading(node, parent, ModelAxis(forward_), {yaw_, 0});
+    void show(ISceneNode& node) {
+        placement_.setPosition(node, parent(), origin());
+        turned_ = placement_.takeLeftBehind() || turned_ || !parent().isWorld();
+        if (std::exchange(turned_, false) && settings_.faceTravel && !isFacingOverridden(node)) {
+            placement_.setHeading(node, parent(), model_, {yaw_, 0});
         }
     }
 
-    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
-        if (!hasLost(world_, node)) {
-            if (!advanceBody(node, parent, milliseconds, false)) {
-                return;
-            }
-            show(node, parent);
+    void finishStep(ISceneNode& node) {
+        if (!world_.isLost()) {
+            show(node);
         }
-        if (clips_.hasClips()) {
+        if (clips_.isInUse()) {
             playClip(node);
         }
     }
 
     void playClip(ISceneNode& node) {
         using Activity = ClipPlayer::Activity;
-        const double speed = world_.isLost() ? 0 : length(level(body_.stride())) / tick;
-        const bool moves = speed > 0.02 * limits_.speed;
-        Activity activity = running_ && !body_.isCrouching() ? Activity::Run : Activity::Walk;
+        const double speed = world_.isLost() ? 0 : length(level(body.stride())) / tick;
+        const bool moves = speed > 0.02 * settings_.speed;
+        Activity activity = running_ && !body.isCrouching() ? Activity::Run : Activity::Walk;
         // A moment's drop is not worth a change of clip.
-        if (!body_.isGrounded() && (body_.stride().Y > 0 || body_.ticksInAir() > 6)) {
+        if (!body.isGrounded() && (body.stride().Y > 0 || body.ticksInAir() > 6)) {
             activity = Activity::Jump;
         } else if (!moves) {
             activity = Activity::Idle;
         }
-        if (const auto missing = clips_.play(node, activity, moves ? speed : 0)) {
+        if (const auto missing = clips_.play(node, settings_.clips, activity, moves ? speed : 0)) {
             reportOnce(Fault::Missing, node, *missing);
         }
     }
 
-    void exchange(Archive& archive) override {
-        exchangeBody(archive);
-        clips_.exchange(archive);
+    void exchange(Progress& progress) override {
+        exchangeBody(progress);
+        progress("Yaw", yaw_);
+        clips_.exchange(progress);
     }
 
-    bool faceTravel_ = true;
     bool turned_ = false;
-    float footOffset_ = 0;
-    float turnRate_ = 0;
-    Vec3f forward_;
+    ModelAxis model_;
     double yaw_ = 0;
     ClipPlayer clips_;
 };

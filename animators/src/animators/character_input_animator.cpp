@@ -1,6 +1,6 @@
 #include "animators/adapter.h"
 #include "animators/input_adapter.h"
-#include "animators/type_names.h"
+#include "files/type_names.h"
 
 #include <irranim/character_animator.h>
 #include <irranim/character_input_animator.h>
@@ -16,7 +16,8 @@ class CharacterInputAdapter final
     : public InputAdapter<CharacterInputAdapter,
                           Adapter<CharacterInputAdapter, CharacterInputAnimator, CharacterInputSettings>> {
 public:
-    static constexpr Kind info{"CharacterInputAnimator", names::characterInput, Role::Input, true};
+    static constexpr Kind info{"CharacterInputAnimator", names::characterInput, Role::Input,
+                               Stage::Followers,         Follows::Position,     true};
 
     CharacterInputAdapter() = default;
     ~CharacterInputAdapter() override { letGo(); }
@@ -27,19 +28,19 @@ public:
         return fields;
     }
 
-    [[nodiscard]] CharacterInputSettings getSettings() const override {
-        CharacterInputSettings settings;
-        settings.character = character_.node();
-        settings.move = move_;
-        return settings;
-    }
-
-    void apply(const CharacterInputSettings& settings) {
-        if (settings.character != character_.node() || settings.move.keys != move_.keys) {
+    void settingsChanged(const CharacterInputSettings& before, const ReferenceChanges& /*changes*/) {
+        if (settings_.move.keys != before.move.keys) {
             letGo();
         }
-        character_.set(settings.character);
-        move_ = settings.move;
+    }
+
+    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t /*milliseconds*/) {
+        const auto held = beginFullStep(node, parent);
+        watchFocus(*asCamera(node));
+        if (target_.node() && !find<CharacterAnimator>(target_.node())) {
+            reportOnce(Fault::Missing, node, "its Character has no CharacterAnimator");
+        }
+        steer();
     }
 
     void letGo() {
@@ -49,7 +50,7 @@ public:
 
     bool handle(const irr::SEvent& event) {
         if (event.EventType != irr::EET_MOUSE_INPUT_EVENT) {
-            keys_.handle(event, move_);
+            keys_.handle(event, settings_.move);
             steer();
         }
         return false;
@@ -59,12 +60,12 @@ private:
     /// Passes on only what is pressed or has just been let go, which leaves the rest to the program.
     void steer() {
         const bool jumps = keys_.takeJump();
-        const ISceneNode* node = character_.livingNode();
-        auto* character = node && node->getReferenceCount() > 0 ? find<CharacterAnimator>(character_.node()) : nullptr;
+        const ISceneNode* node = target_.livingNode();
+        auto* character = node && node->getReferenceCount() > 0 ? find<CharacterAnimator>(target_.node()) : nullptr;
         if (!character) {
             return;
         }
-        const Vec3 input = keys_.direction(move_);
+        const Vec3 input = keys_.direction(settings_.move);
         if (std::exchange(moves_, !isZero(input)) || moves_) {
             character->setMoveDirection(narrow(rotationOf(Angles{viewYaw_, 0}).direction(input)));
         }
@@ -79,8 +80,7 @@ private:
         }
     }
 
-    std::vector<NamedReference> references() override { return {{"Character", &character_}}; }
-    void prepare(ISceneNode& /*node*/, const Pulse& pulse) override { character_.catchUp(pulse); }
+    void leaveTarget() override { letGo(); }
 
     void read(ISceneNode& node, const ParentSpace& /*parent*/) override {
         const ICameraSceneNode& camera = *asCamera(node);
@@ -90,19 +90,14 @@ private:
         }
     }
 
-    void step(ISceneNode& node, const ParentSpace& /*parent*/, std::uint32_t /*milliseconds*/) override {
-        watchFocus(*asCamera(node));
-        if (character_.node() && !find<CharacterAnimator>(character_.node())) {
-            reportOnce(Fault::Missing, node, "its Character has no CharacterAnimator");
-        }
-        steer();
+    /// Held keys are not saved, but that they were steering is, so that the character stops after a load.
+    void exchange(Progress& progress) override {
+        progress("InputEnabled", gate_.enabled);
+        progress("Moves", moves_);
+        progress("Runs", runs_);
+        progress("Crouches", crouches_);
     }
 
-    /// Held keys are not saved, but that they were steering is, so that the character stops after a load.
-    void exchange(Archive& archive) override { archive(gate_.enabled, moves_, runs_, crouches_); }
-
-    Reference character_;
-    MoveControls move_;
     MoveInput keys_;
     double viewYaw_ = 0;
     bool moves_ = false;

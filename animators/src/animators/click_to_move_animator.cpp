@@ -1,6 +1,7 @@
 #include "animators/adapter.h"
 #include "animators/input_adapter.h"
-#include "animators/type_names.h"
+#include "engine/callback.h"
+#include "files/type_names.h"
 
 #include <irranim/click_to_move_animator.h>
 
@@ -26,7 +27,8 @@ std::optional<std::pair<Vec3, Vec3>> rayThrough(const ICameraSceneNode& camera, 
 class ClickToMoveAdapter final
     : public InputAdapter<ClickToMoveAdapter, Adapter<ClickToMoveAdapter, ClickToMoveAnimator, ClickToMoveSettings>> {
 public:
-    static constexpr Kind info{"ClickToMoveAnimator", names::clickToMove, Role::Input, true};
+    static constexpr Kind info{"ClickToMoveAnimator", names::clickToMove, Role::Input,
+                               Stage::Followers,      Follows::Nothing,   true};
 
     static Fields describe(ClickToMoveSettings& s) {
         return {{"Walker", &s.walker},
@@ -40,17 +42,12 @@ public:
                 {"DragPixels", &s.dragPixels, Unit::Pixels, {0, 10000}}};
     }
 
-    [[nodiscard]] ClickToMoveSettings getSettings() const override {
-        ClickToMoveSettings settings = settings_;
-        settings.walker = walker_.node();
-        settings.world = world_.query();
-        return settings;
-    }
+    static void settingsChanged(const ClickToMoveSettings& /*before*/, const ReferenceChanges& /*changes*/) {}
 
-    void apply(const ClickToMoveSettings& settings) {
-        walker_.set(settings.walker);
-        world_.set(settings.world);
-        settings_ = settings;
+    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t /*milliseconds*/) {
+        const auto held = beginFullStep(node, parent);
+        hasLostWorld(node);
+        watchFocus(*asCamera(node));
     }
 
     [[nodiscard]] std::optional<Vec3f> pick(const irr::core::position2di& pixel) const override {
@@ -61,7 +58,7 @@ public:
         }
         const auto& [from, to] = *ray;
         if (CollisionQuery* world = world_.query()) {
-            if (const auto hit = world->castRay(narrow(from), narrow(to), {settings_.layers, walker_.node(), camera})) {
+            if (const auto hit = world->castRay(narrow(from), narrow(to), {settings_.layers, target_.node(), camera})) {
                 return settings_.clampWorldGoals ? clamped(hit->point) : hit->point;
             }
         }
@@ -105,35 +102,29 @@ private:
                 std::clamp(goal.Z, low.Z, high.Z)};
     }
 
-    /// True only if the callback removed this animator: the engine then must not go on through its list.
+    /// True only if the callback removed this animator or the camera: the engine then must not go on through
+    /// the camera's list.
     bool click(const irr::core::position2di& pixel) {
         const auto goal = pick(pixel);
         if (!goal) {
             return false;
         }
         const auto camera = detail::grab(camera_.node());
-        if (auto* walker = find<WaypointAnimator>(walker_.node())) {
+        if (auto* walker = find<WaypointAnimator>(target_.node())) {
             walker->goTo(*goal);
-        } else if (walker_.node()) {
+        } else if (target_.node()) {
             reportOnce(Fault::Missing, *camera, "its Walker has no WaypointAnimator");
         }
         const auto held = detail::grab(&animator());
         onClick_(*goal);
-        return !hasAnimator(*camera, this);
+        return !hasAnimator(*camera, this) || camera->getReferenceCount() == 1;
     }
 
-    std::vector<NamedReference> references() override { return {{"Walker", &walker_}, {"World", &world_, true}}; }
     void read(ISceneNode& node, const ParentSpace& /*parent*/) override { camera_.set(&node); }
 
-    void step(ISceneNode& node, const ParentSpace& /*parent*/, std::uint32_t /*milliseconds*/) override {
-        hasLost(world_, node);
-        watchFocus(*asCamera(node));
-    }
+    void exchange(Progress& progress) override { progress("InputEnabled", gate_.enabled); }
 
-    void exchange(Archive& archive) override { archive(gate_.enabled); }
-
-    ClickToMoveSettings settings_; ///< But for its pointers.
-    Reference walker_, world_, camera_;
+    Reference camera_;
     ButtonDrag button_;
     irr::core::position2di pressedAt_;
     Callback<const Vec3f&> onClick_;

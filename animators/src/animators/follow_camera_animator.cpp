@@ -1,9 +1,9 @@
 #include "animators/adapter.h"
 #include "animators/input_adapter.h"
-#include "animators/type_names.h"
 #include "engine/debug_lines.h"
+#include "files/type_names.h"
 #include "motion/camera/camera_arm.h"
-#include "world/world.h"
+#include "world/query_caster.h"
 
 #include <irranim/follow_camera_animator.h>
 
@@ -14,7 +14,8 @@ class FollowCameraAdapter final
     : public InputAdapter<FollowCameraAdapter,
                           Adapter<FollowCameraAdapter, FollowCameraAnimator, FollowCameraSettings>> {
 public:
-    static constexpr Kind info{"FollowCameraAnimator", names::followCamera, Role::Mover, true};
+    static constexpr Kind info{"FollowCameraAnimator", names::followCamera, Role::Mover,
+                               Stage::Followers,       Follows::Pose,       true};
 
     static Fields describe(FollowCameraSettings& s) {
         Fields fields{{"Target", &s.target},
@@ -40,22 +41,14 @@ public:
         return fields;
     }
 
-    [[nodiscard]] FollowCameraSettings getSettings() const override {
-        FollowCameraSettings settings = settings_;
-        settings.target = target_.node();
-        settings.world = world_.query();
-        return settings;
-    }
-
-    void apply(const FollowCameraSettings& settings) {
-        if (target_.set(settings.target) || settings.behindTarget != settings_.behindTarget) {
+    void settingsChanged(const FollowCameraSettings& before, const ReferenceChanges& changes) {
+        const FollowCameraSettings& s = settings_;
+        if (changes.target || s.behindTarget != before.behindTarget) {
             arm_.forgetTarget();
         }
-        world_.set(settings.world);
-        view_.yaw = settings.yaw != settings_.yaw ? settings.yaw : view_.yaw;
-        view_.pitch = settings.pitch != settings_.pitch ? settings.pitch : view_.pitch;
-        distance_ = settings.distance != settings_.distance ? settings.distance : distance_;
-        settings_ = settings;
+        view_.yaw = s.yaw != before.yaw ? s.yaw : view_.yaw;
+        view_.pitch = s.pitch != before.pitch ? s.pitch : view_.pitch;
+        distance_ = s.distance != before.distance ? s.distance : distance_;
         steer({}, 0);
     }
 
@@ -95,6 +88,8 @@ public:
     }
 
 private:
+    friend Adapter;
+
     /// Within the player's limits.
     bool steer(const Angles& turn, double notches) {
         const FollowCameraSettings& s = settings_;
@@ -107,13 +102,6 @@ private:
         return true;
     }
 
-    std::vector<NamedReference> references() override { return {{"Target", &target_}, {"World", &world_, true}}; }
-
-    void prepare(ISceneNode& /*node*/, const Pulse& pulse) override {
-        World::catchUp(world_, pulse);
-        target_.catchUp(pulse);
-    }
-
     void readInput(ICameraSceneNode& camera, double seconds) {
         const bool ownsPointer = watchFocus(camera);
         Angles turn;
@@ -124,7 +112,8 @@ private:
         steer({turn.yaw + rate.yaw * seconds, turn.pitch + rate.pitch * seconds}, 0);
     }
 
-    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
+    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
+        const auto held = beginFullStep(node, parent);
         const FollowCameraSettings& s = settings_;
         ICameraSceneNode& camera = *asCamera(node);
         milliseconds = std::min(milliseconds, static_cast<std::uint32_t>(limits::maxPlayerStep * 1000));
@@ -135,14 +124,15 @@ private:
             target = nullptr;
         }
         const Transform followed = target ? worldTransform(*target) : Transform();
-        if (hasLost(world_, node) || !target || !followed.isFinite()) {
+        if (hasLostWorld(node) || !target || !followed.isFinite()) {
             arm_.forgetTarget();
             return;
         }
         const double heading = s.behindTarget ? ModelAxis(s.forward).headingOf(followed).yaw : 0;
-        const CameraArm::Pose pose = arm_.advance(
-            {followed.origin + widen(s.pivot), heading}, milliseconds,
-            {view_, distance_, s.shoulder, s.lag, s.radius, s.returnTime, world_.query(), {s.layers, target, &node}});
+        const QueryCaster caster(world_.query(), {s.layers, target, &node});
+        const CameraArm::Pose pose =
+            arm_.advance({followed.origin + widen(s.pivot), heading}, milliseconds,
+                         {view_, distance_, s.shoulder, s.lag, s.radius, s.returnTime, caster.ifAny()});
         placement_.setPosition(node, parent, pose.position);
         if (!isFacingOverridden(node)) {
             placement_.setHeading(node, parent, {}, pose.view);
@@ -153,17 +143,16 @@ private:
         }
     }
 
-    void exchange(Archive& archive) override {
-        archive(view_, distance_, gate_.enabled);
-        arm_.exchange(archive);
+    void exchange(Progress& progress) override {
+        progress("View", view_);
+        progress("Distance", distance_);
+        progress("InputEnabled", gate_.enabled);
+        arm_.exchange(progress);
     }
 
-    FollowCameraSettings settings_; ///< But for its pointers.
-    Reference target_, world_;
     Angles view_{settings_.yaw, settings_.pitch};
     double distance_ = settings_.distance;
     CameraArm arm_;
-    Placement placement_;
     LookInput pointer_;
 };
 

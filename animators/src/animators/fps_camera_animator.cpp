@@ -1,8 +1,10 @@
 #include "animators/body_adapter.h"
 #include "animators/input_adapter.h"
-#include "animators/type_names.h"
+#include "engine/host.h"
+#include "files/type_names.h"
 #include "motion/body/eye.h"
 #include "motion/turning.h"
+#include "runtime/clip_player.h"
 
 #include <irranim/fps_camera_animator.h>
 
@@ -14,7 +16,8 @@ namespace {
 class FpsCameraAdapter final
     : public InputAdapter<FpsCameraAdapter, BodyAdapter<FpsCameraAdapter, FpsCameraAnimator, FpsCameraSettings>> {
 public:
-    static constexpr Kind info{"FpsCameraAnimator", names::fpsCamera, Role::Mover, true, true};
+    static constexpr Kind info{"FpsCameraAnimator", names::fpsCamera, Role::Mover,
+                               Stage::Bodies,       Follows::Nothing, true};
 
     static Fields describe(FpsCameraSettings& s) {
         Fields fields = bodyFields(s.character);
@@ -27,30 +30,36 @@ public:
         return fields;
     }
 
-    [[nodiscard]] FpsCameraSettings getSettings() const override {
-        FpsCameraSettings settings;
-        getBody(settings.character);
-        settings.eyeHeight = eyeHeight_;
-        settings.maxPitch = maxPitch_;
-        settings.fly = fly_;
-        settings.move = move_;
-        settings.look = look_;
-        return settings;
-    }
-
-    void apply(const FpsCameraSettings& settings) {
-        if (applyBody(settings.character) || (settings.eyeHeight != eyeHeight_ && !world_.isSet())) {
+    void settingsChanged(const FpsCameraSettings& before, const ReferenceChanges& changes) {
+        body.wake();
+        if (changes.world || (settings_.eyeHeight != before.eyeHeight && !world_.isSet())) {
             placement_.forgetPosition();
         }
-        if (settings.move.keys != move_.keys) {
+        if (settings_.move.keys != before.move.keys) {
             keys_.release();
         }
-        eyeHeight_ = settings.eyeHeight;
-        maxPitch_ = settings.maxPitch;
-        fly_ = settings.fly;
-        move_ = settings.move;
-        look_ = settings.look;
+        dropModelSettings();
         turnBy({});
+    }
+
+    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
+        const auto held = beginFullStep(node, parent);
+        ICameraSceneNode& camera = *asCamera(node);
+        const bool ownsPointer = watchFocus(camera);
+        Angles mouseTurn;
+        if (!pointer_.poll(camera, settings_.look, ownsPointer, mouseTurn)) {
+            reportOnce(Fault::NotInstalled, node, LookInput::needsInstall);
+        }
+        turnBy(mouseTurn);
+        if (keys_.takeJump()) {
+            body.jump();
+        }
+        withParent_ = parent.toWorld().point(widen(node.getPosition())) - worldEye(parent);
+        const bool parentMoved =
+            world_.isSet() && !parent.isWorld() && !placement_.isLeftBehind() && isFinite(withParent_) &&
+            maxAbs(withParent_) > floatNoise * (maxAbs(bodyEye()) + maxAbs(parent.toWorld().origin));
+        withParent_ = parentMoved ? withParent_ : Vec3();
+        advanceBody(node, parent, milliseconds);
     }
 
     [[nodiscard]] float getYaw() const override { return wrap360(view_.yaw); }
@@ -75,22 +84,38 @@ public:
     }
 
     bool handle(const irr::SEvent& event) {
-        keys_.handle(event, move_);
-        turnBy(pointer_.handle(event, look_, move_.gamepad));
+        keys_.handle(event, settings_.move);
+        turnBy(pointer_.handle(event, settings_.look, settings_.move.gamepad));
         return false;
     }
 
     void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
         if (world_.isSet() && node.getSceneManager()->getActiveCamera() != &node) {
-            drawBody(sink, body_, limits_);
+            drawBody(sink, body, character());
         }
     }
 
 private:
     friend BodyAdapter;
 
+    [[nodiscard]] const CharacterSettings& character() const { return settings_.character; }
+    [[nodiscard]] bool flies() const { return settings_.fly; }
+    [[nodiscard]] Vec3 origin() const override { return bodyEye(); }
+
+    /// One CharacterSettings often serves both a model and a camera, so these are not refused.
+    void dropModelSettings() {
+        CharacterSettings& character = settings_.character;
+        if (character.footOffset != 0 || hasAnyClip(character.clips)) {
+            report(std::string(info.name) + ": a camera has no model, so character.clips and character.footOffset are "
+                                            "not used; eyeHeight sets its height");
+        }
+        character.footOffset = 0;
+        character.clips = {};
+    }
+
     void turnBy(const Angles& turn) {
-        view_ = {wrap180(view_.yaw + turn.yaw), std::clamp<double>(view_.pitch + turn.pitch, -maxPitch_, maxPitch_)};
+        view_ = {wrap180(view_.yaw + turn.yaw),
+                 std::clamp<double>(view_.pitch + turn.pitch, -settings_.maxPitch, settings_.maxPitch)};
     }
 
     bool turnFrom(const Angles& from, float yaw, float pitch) {
@@ -111,27 +136,30 @@ private:
         return parent.toWorld().direction(direction / scaleOf(parent));
     }
 
-    [[nodiscard]] Vec3 bodyEye() const { return body_.feet() + upward(eye_.height(body_, limits_, eyeHeight_)); }
+    [[nodiscard]] Vec3 bodyEye() const {
+        return body.feet() + upward(eye_.height(body, character(), settings_.eyeHeight));
+    }
     [[nodiscard]] Vec3 worldEye(const ParentSpace& parent) const {
         return world_.isSet() ? bodyEye() : parent.toWorld().point(bodyEye() / scaleOf(parent));
     }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (const auto place = takeMove(placement_, node, parent, worldEye(parent))) {
+        if (const auto place = takeMove(node, parent, worldEye(parent))) {
             eye_ = {};
             const Vec3 eye = world_.isSet() ? *place : widen(node.getPosition()) * scaleOf(parent);
-            body_.teleport(eye - upward(eye_.height(body_, limits_, eyeHeight_)));
+            body.teleport(eye - upward(eye_.height(body, character(), settings_.eyeHeight)));
         }
 
         // The engine's default target says nothing of where a child of something should look.
         const Vec3f& target = asCamera(node)->getTarget();
-        const bool aimed = !sameBits(target, target_) && (parent.isWorld() || !same(target, {0, 0, 100}));
+        const bool aimed = !sameBits(target, viewTarget_) && (parent.isWorld() || !same(target, {0, 0, 100}));
         const auto axes = placement_.takeTurn(node, ParentSpace());
         const Vec3 direction = aimed ? (parent.local(widen(target)) - widen(node.getPosition())) * scaleOf(parent)
                                      : (axes ? axes->z : Vec3());
-        // On first sight, the camera's target is older than a view that has been set since.
-        const bool outdated = viewUnshown_ && (isRestored() || std::isnan(target_.X));
-        target_ = target;
+        // On first sight, the camera's target is older than a view that has been set, or turned unseen, since.
+        const bool outdated = (viewUnshown_ && (isRestored() || std::isnan(viewTarget_.X))) ||
+                              (isRestored() && placement_.isLeftBehind());
+        viewTarget_ = target;
         if (!outdated && !isZero(direction) && isFinite(direction)) {
             const Angles view = anglesOf(direction, view_);
             if (!isRestored() || turnBetween(view, view_) > 0.01) {
@@ -141,90 +169,75 @@ private:
         }
     }
 
-    [[nodiscard]] Intent intent(const ParentSpace& parent) const {
+    [[nodiscard]] Intent wish() const {
+        const ParentSpace& parent = this->parent();
         const bool up = keys_.isHeld(Action::Jump);
         const bool down = keys_.isHeld(Action::Crouch);
-        const Vec3 input = keys_.direction(move_) + widen(codeInput_) + upward((up ? 1.0 : 0.0) - (down ? 1.0 : 0.0));
-        Vec3 direction = rotationOf(Angles{view_.yaw, fly_ ? view_.pitch : 0}).direction(level(input));
+        const Vec3 input =
+            keys_.direction(settings_.move) + widen(codeInput_) + upward((up ? 1.0 : 0.0) - (down ? 1.0 : 0.0));
+        Vec3 direction = rotationOf(Angles{view_.yaw, settings_.fly ? view_.pitch : 0}).direction(level(input));
         Vec3 steered = widen(direction_);
         if (!parent.isWorld() && world_.isSet()) {
             const Vec3 inWorld = viewToWorld(direction, parent);
-            direction = unit(fly_ ? inWorld : level(inWorld)) * length(direction);
+            direction = unit(settings_.fly ? inWorld : level(inWorld)) * length(direction);
         } else if (!parent.isWorld()) {
             steered = parent.toLocal().direction(steered) * scaleOf(parent);
         }
         direction += steered + upward(input.Y);
-        return {limitLength(fly_ ? direction : level(direction), 1), running_ || keys_.isHeld(Action::Run),
-                world_.isSet() && (crouching_ || down), fly_};
+        return {limitLength(settings_.fly ? direction : level(direction), 1), running_ || keys_.isHeld(Action::Run),
+                world_.isSet() && (crouching_ || down), settings_.fly};
     }
 
-    [[nodiscard]] double heldAt() const { return eye_.height(body_, limits_, eyeHeight_); }
+    [[nodiscard]] double heldAt() const { return eye_.height(body, character(), settings_.eyeHeight); }
 
-    void afterTick(bool wasCrouching) { eye_.afterTick(body_, wasCrouching, limits_, surroundings(), eyeHeight_); }
-
-    void pass(double seconds, double groundTurn, const ParentSpace& parent) {
-        const Angles rate = pointer_.stickRate(look_, move_.deadZone);
-        turnBy({rate.yaw * seconds + (parent.toWorld().hasSameAxes({}) ? groundTurn : 0), rate.pitch * seconds});
+    void afterTick(bool wasCrouching) override {
+        eye_.afterTick(body, wasCrouching, character(), surroundings, settings_.eyeHeight);
     }
 
-    void show(ISceneNode& node, const ParentSpace& parent) {
+    void pass(double seconds, double groundTurn) override {
+        const Angles rate = isUnseen() ? Angles() : pointer_.stickRate(settings_.look, settings_.move.deadZone);
+        turnBy({rate.yaw * seconds + (parent().toWorld().hasSameAxes({}) ? groundTurn : 0), rate.pitch * seconds});
+    }
+
+    void show(ISceneNode& node) {
+        const ParentSpace& parent = this->parent();
+        placement_.takeLeftBehind();
         ICameraSceneNode& camera = *asCamera(node);
         const Vec3 eye = worldEye(parent);
         viewUnshown_ = false;
         placement_.setPosition(node, parent, eye);
         if (!isFacingOverridden(node)) {
             placement_.setLocalRotation(node, ModelAxis().eulerFor(view_));
-            target_ = aimCamera(camera, eye, viewToWorld(rotationOf(view_).z, parent));
+            viewTarget_ = aimCamera(camera, eye, viewToWorld(rotationOf(view_).z, parent));
         }
         if (world_.isSet()) {
-            fitNearPlane(camera, Eye::clearance(limits_, eyeHeight_));
+            fitNearPlane(camera, Eye::clearance(character(), settings_.eyeHeight));
         }
     }
 
-    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
-        ICameraSceneNode& camera = *asCamera(node);
-        const bool ownsPointer = watchFocus(camera);
-        Angles mouseTurn;
-        if (!pointer_.poll(camera, look_, ownsPointer, mouseTurn)) {
-            reportOnce(Fault::NotInstalled, node, LookInput::needsInstall);
+    void finishStep(ISceneNode& node) {
+        if (!stopped && !body.isCarried()) { // A parent that is also the ground has carried it already.
+            body.shift(withParent_, character(), surroundings);
         }
-        turnBy(mouseTurn);
-        if (keys_.takeJump()) {
-            body_.jump();
-        }
-        if (!hasLost(world_, node)) {
-            const Vec3 withParent = parent.toWorld().point(widen(node.getPosition())) - worldEye(parent);
-            const bool parentMoved =
-                world_.isSet() && !parent.isWorld() &&
-                maxAbs(withParent) > floatNoise * (maxAbs(bodyEye()) + maxAbs(parent.toWorld().origin));
-            if (!advanceBody(node, parent, milliseconds, fly_)) {
-                return;
-            }
-            // A parent that is also the ground has carried it already.
-            if (parentMoved && !body_.isCarried() && isFinite(withParent)) {
-                body_.shift(withParent, limits_, surroundings());
-            }
-        }
-        show(node, parent);
+        show(node);
     }
 
-    void exchange(Archive& archive) override {
-        exchangeBody(archive);
-        eye_.exchange(archive);
-        archive(view_, viewUnshown_, codeInput_, gate_.enabled);
-        archive.require(std::abs(view_.pitch) < 90);
+    void exchange(Progress& progress) override {
+        exchangeBody(progress);
+        eye_.exchange(progress);
+        progress("View", view_);
+        progress("ViewSet", viewUnshown_);
+        progress("MoveInput", codeInput_);
+        progress("InputEnabled", gate_.enabled);
+        progress.require(std::abs(view_.pitch) < 90);
     }
 
-    bool fly_ = false;
     bool viewUnshown_ = false; ///< Set by code since the last frame.
-    float eyeHeight_ = 0;
-    float maxPitch_ = 0;
-    MoveControls move_;
-    LookControls look_;
+    Vec3 withParent_;          ///< How far its parent has taken it in this frame.
     MoveInput keys_;
     Eye eye_;
     Vec3f codeInput_;
-    Vec3f target_{std::numeric_limits<float>::quiet_NaN()}; ///< The camera's, when last seen.
+    Vec3f viewTarget_{std::numeric_limits<float>::quiet_NaN()}; ///< The camera's, when last seen.
     Angles view_;
     LookInput pointer_;
 };

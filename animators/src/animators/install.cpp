@@ -1,6 +1,7 @@
-#include "animators/type_names.h"
+#include "engine/anchor.h"
 #include "files/load_context.h"
 #include "files/scene_file_reader.h"
+#include "files/type_names.h"
 #include "settings/text.h"
 #include "world/world.h"
 
@@ -30,11 +31,7 @@ template <class Interface, class Settings> constexpr AnimatorType typeOf(const c
 }
 
 ISceneNodeAnimator* createAnchor(ISceneNode* node) {
-    if (!node) {
-        return nullptr;
-    }
-    Anchor::linkOf(*node);
-    return grab(Anchor::find(*node)).release();
+    return node ? grab(&Anchor::of(*node)).release() : nullptr;
 }
 
 /// The anchor comes last and is not offered to editors.
@@ -89,9 +86,9 @@ public:
 private:
     ISceneNodeAnimator* create(const AnimatorType* type, ISceneNode* target) const {
         ISceneNodeAnimator* animator = type ? type->create(target) : nullptr;
-        if (host_->load) {
-            host_->load->animator = animator;
-            host_->load->animatorNode = target;
+        if (LoadContext* load = LoadContext::of(&host_->scene())) {
+            load->animator = animator;
+            load->animatorNode = target;
         }
         return animator;
     }
@@ -99,14 +96,17 @@ private:
     std::shared_ptr<Host> host_;
 };
 
-class WorldFactory final : public irr::scene::ISceneNodeFactory {
+class NodeFactory final : public irr::scene::ISceneNodeFactory {
 public:
-    explicit WorldFactory(ISceneManager& scene) : scene_(scene) {}
+    explicit NodeFactory(ISceneManager& scene) : scene_(scene) {}
 
     ISceneNode* addSceneNode(ESCENE_NODE_TYPE type, ISceneNode* parent) override {
         return type == World::typeId ? World::add(parent ? *parent : *scene_.getRootSceneNode(), scene_) : nullptr;
     }
     ISceneNode* addSceneNode(const irr::c8* typeName, ISceneNode* parent) override {
+        if (typeName && parent && std::strcmp(typeName, Anchor::typeName) == 0) {
+            return Anchor::addLoadedKeeper(*parent);
+        }
         return typeName && equalIgnoringCase(trimmed(typeName), World::typeName) ? addSceneNode(World::typeId, parent)
                                                                                  : nullptr;
     }
@@ -118,7 +118,7 @@ public:
         return index == 0 ? World::typeName : nullptr;
     }
     [[nodiscard]] const irr::c8* getCreateableSceneNodeTypeName(ESCENE_NODE_TYPE type) const override {
-        return type == World::typeId ? World::typeName : nullptr;
+        return type == World::typeId ? World::typeName : (type == Anchor::keeperTypeId ? Anchor::typeName : nullptr);
     }
 
 private:
@@ -140,6 +140,6 @@ void irranim::install(irr::IrrlichtDevice* device, irr::scene::ISceneManager* sc
     }
     const auto host = std::make_shared<Host>(*device, manager);
     manager.registerSceneNodeAnimatorFactory(Grabbed<AnimatorFactory>(new AnimatorFactory(host)).get());
-    manager.registerSceneNodeFactory(Grabbed<WorldFactory>(new WorldFactory(manager)).get());
+    manager.registerSceneNodeFactory(Grabbed<NodeFactory>(new NodeFactory(manager)).get());
     manager.addExternalSceneLoader(Grabbed<SceneFileReader>(new SceneFileReader(host)).get());
 }

@@ -1,9 +1,11 @@
 #include "animators/adapter.h"
-#include "animators/type_names.h"
 #include "engine/debug_lines.h"
 #include "engine/skeleton.h"
+#include "files/type_names.h"
 #include "motion/aim.h"
 #include "settings/text.h"
+
+#include <irranim/look_at_animator.h>
 
 #include <utility>
 
@@ -12,7 +14,7 @@ namespace {
 
 class LookAtAdapter final : public Adapter<LookAtAdapter, LookAtAnimator, LookAtSettings> {
 public:
-    static constexpr Kind info{"LookAtAnimator", names::lookAt, Role::LookAt};
+    static constexpr Kind info{"LookAtAnimator", names::lookAt, Role::LookAt, Stage::Carriers, Follows::Position};
 
     static Fields describe(LookAtSettings& s) {
         static constexpr std::array<const char*, 3> axes{"Both", "Yaw", "Pitch"};
@@ -30,48 +32,25 @@ public:
                 {"Joint", &s.joint}};
     }
 
-    [[nodiscard]] LookAtSettings getSettings() const override {
-        LookAtSettings settings;
-        settings.target = target_.node();
-        settings.offset = offset_;
-        settings.point = point_;
-        settings.forward = forward_;
-        settings.turnRate = rules_.turnRate;
-        settings.yawLimit = rules_.yawLimit;
-        settings.pitchUpLimit = rules_.pitchUpLimit;
-        settings.pitchDownLimit = rules_.pitchDownLimit;
-        settings.tolerance = tolerance_;
-        settings.axes = rules_.axes;
-        settings.joint = joint_;
-        return settings;
-    }
-
-    void apply(const LookAtSettings& settings) {
-        if (target_.set(settings.target) || !samePoint(settings.point)) {
+    void settingsChanged(const LookAtSettings& before, const ReferenceChanges& changes) {
+        const LookAtSettings& s = settings_;
+        if (changes.target || !samePoint(before.point)) {
             aim_.forgetTarget();
         }
-        if (settings.joint != joint_ || !same(settings.forward, forward_)) {
+        if (s.joint != before.joint || !same(s.forward, before.forward)) {
             hasRest_ = false;
             joints_.release();
         }
-        offset_ = settings.offset;
-        point_ = settings.point;
-        forward_ = settings.forward;
-        model_ = ModelAxis(forward_);
-        rules_ = {settings.turnRate, settings.yawLimit, settings.pitchUpLimit, settings.pitchDownLimit, settings.axes};
-        free_ = rules_.isFree();
-        tolerance_ = settings.tolerance;
-        joint_ = settings.joint;
+        model_ = ModelAxis(s.forward);
+        free_ = rules().isFree();
     }
 
     bool setTarget(ISceneNode* target) override {
-        if (target_.set(target) || point_) {
+        if (target_.set(target) || settings_.point) {
             aim_.forgetTarget();
         }
-        if (!target) {
-            target_.clear();
-        }
-        point_.reset();
+        settings_.point.reset();
+        endQuiet();
         return true;
     }
 
@@ -83,25 +62,29 @@ public:
             target_.clear();
             aim_.forgetTarget();
         }
-        point_ = point;
+        settings_.point = point;
+        endQuiet();
         return true;
     }
 
-    [[nodiscard]] bool isOnTarget() const override { return hasGoal() && aim_.error(rules_) <= tolerance_ + 1e-4; }
-    [[nodiscard]] bool overridesFacing() const override { return joint_.empty() && hasGoal(); }
+    [[nodiscard]] bool isOnTarget() const override {
+        return hasGoal() && aim_.error(rules()) <= settings_.tolerance + 1e-4;
+    }
+    [[nodiscard]] bool overridesFacing() const override { return settings_.joint.empty() && hasGoal(); }
 
-    template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t timeMs, double seconds) {
-        const ISceneNode* target = seconds > 0 ? target_.nodeAt(timeMs) : nullptr;
-        if (!target || node.getAnimators().size() != animatorCount_ || (!free_ && placement_.wasPlainlyTurned(node))) {
-            return false;
+    template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
+        // The short cut. A free look-at has no use for a rotation that someone else has given the node.
+        const ISceneNode* target = target_.livingNode();
+        if (isQuiet(parent) && target && (free_ || !placement_.wasPlainlyTurned(node))) {
+            face(node, parent, node.ISceneNode::getPosition(), goalOn(*target), milliseconds * 1e-3);
+        } else {
+            stepFully(node, parent, milliseconds * 1e-3);
         }
-        face(node, parent, node.ISceneNode::getPosition(), worldPosition(*target) + widen(offset_), seconds);
-        return true;
     }
 
     void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
         const auto goal = goalPosition();
-        const ISceneNode* bone = joints_.isActive() ? asAnimated(node)->getJointNode(joint_.c_str()) : nullptr;
+        const ISceneNode* bone = joints_.isActive() ? asAnimated(node)->getJointNode(settings_.joint.c_str()) : nullptr;
         const Transform space = bone ? worldTransform(node) : parentTransform(node);
         const Vec3 origin = worldPosition(bone ? *bone : node);
         const auto along = [&](const Angles& angles) { return unit(space.direction(rotationOf(angles).z)); };
@@ -120,30 +103,35 @@ public:
             }
         };
         const Angles& rest = aim_.rest();
-        if (rules_.yawLimit < 180) {
-            fan({rest.yaw, 0}, {rest.yaw + 90, 0}, -rules_.yawLimit, rules_.yawLimit);
+        if (settings_.yawLimit < 180) {
+            fan({rest.yaw, 0}, {rest.yaw + 90, 0}, -settings_.yawLimit, settings_.yawLimit);
         }
-        if (std::min(rules_.pitchUpLimit, rules_.pitchDownLimit) < 180) {
+        if (std::min(settings_.pitchUpLimit, settings_.pitchDownLimit) < 180) {
             const double yaw = aim_.heading().yaw;
-            fan({yaw, 0}, {yaw, 90}, std::max(rest.pitch - rules_.pitchUpLimit, -90.0),
-                std::min(rest.pitch + rules_.pitchDownLimit, 90.0));
+            fan({yaw, 0}, {yaw, 90}, std::max(rest.pitch - settings_.pitchUpLimit, -90.0),
+                std::min(rest.pitch + settings_.pitchDownLimit, 90.0));
         }
     }
 
 private:
-    std::vector<NamedReference> references() override { return {{"Target", &target_}}; }
-    void prepare(ISceneNode& /*node*/, const Pulse& pulse) override { target_.catchUp(pulse); }
     void prepareClone(ISceneNode& clone) const override { joints_.prepareClone(clone); }
 
     [[nodiscard]] bool samePoint(const std::optional<Vec3f>& point) const {
-        return point && point_ ? same(*point, *point_) : !point && !point_;
+        return point && settings_.point ? same(*point, *settings_.point) : !point && !settings_.point;
     }
-    [[nodiscard]] bool hasGoal() const { return point_ || target_.node(); }
+    [[nodiscard]] Aim::Rules rules() const {
+        const LookAtSettings& s = settings_;
+        return {s.turnRate, s.yawLimit, s.pitchUpLimit, s.pitchDownLimit, s.axes};
+    }
+    [[nodiscard]] Vec3 goalOn(const ISceneNode& target) const {
+        return worldPosition(target) + widen(settings_.offset);
+    }
+    [[nodiscard]] bool hasGoal() const { return settings_.point || target_.node(); }
     [[nodiscard]] std::optional<Vec3> goalPosition() const {
         if (const ISceneNode* target = target_.node()) {
-            return worldPosition(*target) + widen(offset_);
+            return goalOn(*target);
         }
-        return point_ ? std::optional(widen(*point_)) : std::nullopt;
+        return settings_.point ? std::optional(widen(*settings_.point)) : std::nullopt;
     }
 
     /// Returns the new heading.
@@ -153,7 +141,7 @@ private:
         } else if (free_) {
             return aim_.snapTo(direction, noise);
         } else {
-            aim_.follow(direction, noise, seconds, rules_);
+            aim_.follow(direction, noise, seconds, rules());
         }
         return aim_.heading();
     }
@@ -166,17 +154,18 @@ private:
             node, model_.eulerFor(turnAfter(parent.local(goal) - from, parent.noiseAt(from), seconds)));
     }
 
-    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
-        if (joint_.empty()) {
-            turnNode(node, parent, milliseconds * 1e-3);
+    void stepFully(ISceneNode& node, const ParentSpace& parent, double seconds) {
+        const auto held = beginFullStep(node, parent);
+        if (settings_.joint.empty()) {
+            turnNode(node, parent, seconds);
         } else {
-            turnJoint(node, milliseconds * 1e-3);
+            turnJoint(node, seconds);
         }
     }
 
     /// Takes over a rotation that someone else has given the node. A camera's is where it looks.
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (!joint_.empty()) {
+        if (!settings_.joint.empty()) {
             return;
         }
         hasRest_ = hasRest_ && !isNew();
@@ -209,8 +198,7 @@ private:
         face(node, parent, node.getPosition(), *goal, seconds);
         ICameraSceneNode* camera = asCamera(node);
         if (!camera) {
-            animatorCount_ = static_cast<std::uint8_t>(node.getAnimators().size());
-            beginSteady(node, parent);
+            beginQuiet(node, parent);
         } else if (const Vec3 position = parent.toWorld().point(widen(node.getPosition())); isFinite(position)) {
             aimCamera(*camera, position,
                       anglesOf(parent.toWorld().direction(rotationOf(aim_.heading()).z), aim_.heading()));
@@ -229,11 +217,11 @@ private:
 
     void turnJoint(ISceneNode& node, double seconds) {
         irr::scene::ISkinnedMesh* mesh = skinnedMeshOf(node);
-        const irr::s32 index = mesh ? mesh->getJointNumber(joint_.c_str()) : -1;
+        const irr::s32 index = mesh ? mesh->getJointNumber(settings_.joint.c_str()) : -1;
         const auto toMesh = worldTransform(node).inverse();
         if (index < 0 || !toMesh) {
             reportOnce(Fault::Missing, node,
-                       "Joint is " + quoted(joint_) +
+                       "Joint is " + quoted(settings_.joint) +
                            ", but the node has no skinned mesh with such a joint, or has a scale of 0");
             return;
         }
@@ -253,7 +241,7 @@ private:
             const Vec3 place = toMesh->point(*goal);
             turnAfter(place - above.point(widen(bone.getPosition())), floatNoise * maxAbs(place), seconds);
         } else {
-            aim_.returnToRest(seconds, rules_);
+            aim_.returnToRest(seconds, rules());
             if (aim_.isAtRest()) {
                 return;
             }
@@ -266,27 +254,17 @@ private:
         bone.updateAbsolutePositionOfAllChildren();
     }
 
-    void exchange(Archive& archive) override {
+    void exchange(Progress& progress) override {
         bool settled = hasRest_ && !isNew();
-        archive(settled);
+        progress("HasRest", settled);
         hasRest_ = settled;
-        aim_.exchange(archive);
+        aim_.exchange(progress);
     }
 
-    // What a frame of a free look-at reads comes first.
-    Reference target_;
-    Vec3f offset_;
     ModelAxis model_;
     bool free_ = true;
     bool hasRest_ = false;
-    std::uint8_t animatorCount_ = 0; ///< On the node: a new one may be a mover, which must run first.
-    Placement placement_;
     Aim aim_;
-    Aim::Rules rules_;
-    std::optional<Vec3f> point_;
-    Vec3f forward_;
-    float tolerance_ = 0;
-    std::string joint_;
     JointControl joints_;
 };
 

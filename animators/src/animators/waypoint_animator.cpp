@@ -1,10 +1,12 @@
 #include "animators/adapter.h"
-#include "animators/type_names.h"
+#include "engine/callback.h"
 #include "engine/debug_lines.h"
 #include "engine/host.h"
+#include "files/type_names.h"
 #include "motion/walker/walker.h"
 #include "runtime/clip_player.h"
 #include "settings/text.h"
+#include "world/query_caster.h"
 #include "world/world.h"
 
 #include <utility>
@@ -12,9 +14,9 @@
 namespace irranim::detail {
 namespace {
 
-class WaypointAdapter final : public Adapter<WaypointAdapter, WaypointAnimator, WaypointSettings> {
+class WaypointAdapter final : public Adapter<WaypointAdapter, WaypointAnimator, WaypointSettings>, private Occupant {
 public:
-    static constexpr Kind info{"WaypointAnimator", names::waypoint, Role::Mover};
+    static constexpr Kind info{"WaypointAnimator", names::waypoint, Role::Mover, Stage::Walkers, Follows::Position};
 
     static Fields describe(WaypointSettings& s) {
         static constexpr std::array<const char*, 3> repeats{"Once", "Loop", "PingPong"};
@@ -43,50 +45,33 @@ public:
         return fields;
     }
 
-    [[nodiscard]] WaypointSettings getSettings() const override {
-        WaypointSettings settings;
-        static_cast<GaitSettings&>(settings) = gait_;
-        settings.waypoints = walker_.route().waypoints();
-        settings.chase = chase_.node();
-        settings.forward = forward_;
-        settings.world = world_.query();
-        settings.layers = layers_;
-        settings.clips = clips_.clips();
-        return settings;
-    }
-
-    void apply(const WaypointSettings& settings) {
-        const bool reshaped = settings.corners != gait_.corners || settings.cornerRadius != gait_.cornerRadius ||
-                              (settings.repeat != gait_.repeat && settings.corners != Corners::Sharp);
-        if (settings.turnRate != gait_.turnRate) {
-            walker_.setHeading(walker_.heading(gait_));
+    void settingsChanged(const WaypointSettings& before, const ReferenceChanges& changes) {
+        const WaypointSettings& s = settings_;
+        if (s.turnRate != before.turnRate) {
+            walker_.setHeading(walker_.heading(before));
         }
-        if (settings.faceTravel && !gait_.faceTravel) { // It turns from however the node faces.
+        if (s.faceTravel && !before.faceTravel) { // It turns from however the node faces.
             placement_.forgetRotation();
         }
-        const bool hadWorld = world_.isSet();
-        if (world_.set(settings.world) ||
-            (hadWorld && (settings.layers != layers_ || settings.footOffset != gait_.footOffset))) {
+        if (changes.world || (changes.hadWorld && (s.layers != before.layers || s.footOffset != before.footOffset))) {
             const Vec3 place = walker_.position();
-            walker_.moveTo(
-                {place.X, hadWorld ? height_ - (settings.world ? gait_.footOffset : 0) : place.Y - settings.footOffset,
-                 place.Z});
+            const double height =
+                changes.hadWorld ? height_ - (world_.isSet() ? before.footOffset : 0) : place.Y - s.footOffset;
+            walker_.moveTo({place.X, height, place.Z});
         }
-        const bool sameRoute = walker_.route().hasWaypoints(settings.waypoints);
-        walker_.route().setWaypoints(settings.waypoints);
-        if (!sameRoute) {
+        walker_.route().noteChanged();
+        if (!walker_.route().hasSamePlaces(before.waypoints)) {
             walker_.restart();
-        } else if (reshaped) {
+        } else if (s.corners != before.corners || s.cornerRadius != before.cornerRadius ||
+                   (s.repeat != before.repeat && s.corners != Corners::Sharp)) {
             walker_.rejoin();
         }
-        gait_ = settings;
-
-        layers_ = settings.layers;
-        forward_ = settings.forward;
-        model_ = ModelAxis(forward_);
-        setChase(settings.chase);
-        walker_.carryOn(gait_.repeat, world_.isSet());
-        clips_.setClips(settings.clips, false);
+        if (changes.target) {
+            noteNewQuarry();
+        }
+        model_ = ModelAxis(s.forward);
+        walker_.carryOn(s.repeat, world_.isSet());
+        clips_.noteChange(before.clips, s.clips);
     }
 
     bool goTo(const Vec3f& point) override { return check(info.name, "the point", point) && setRoute({point}); }
@@ -95,14 +80,16 @@ public:
         if (!areValid(waypoints)) {
             return false;
         }
-        chase_.clear();
-        walker_.route().setWaypoints(waypoints);
+        target_.clear();
+        settings_.waypoints = waypoints;
+        walker_.route().noteChanged();
         walker_.restart();
+        endQuiet();
         return true;
     }
 
     bool append(const Waypoint& waypoint) override {
-        if (walker_.route().waypoints().size() == limits::maxWaypoints) {
+        if (settings_.waypoints.size() == limits::maxWaypoints) {
             report(std::string(info.name) + ": a route can have no more than " + numberText(limits::maxWaypoints) +
                    " waypoints");
             return false;
@@ -110,11 +97,13 @@ public:
         if (!areValid({waypoint})) {
             return false;
         }
-        walker_.route().append(waypoint);
-        if (walker_.route().waypoints().size() == 1) {
+        settings_.waypoints.push_back(waypoint);
+        walker_.route().noteAppended();
+        endQuiet();
+        if (settings_.waypoints.size() == 1) {
             walker_.restart();
         }
-        walker_.carryOn(gait_.repeat, world_.isSet());
+        walker_.carryOn(settings_.repeat, world_.isSet());
         return true;
     }
 
@@ -122,62 +111,59 @@ public:
         if (!check(info.name, "StopDistance", stopDistance, Unit::Length, fromZero)) {
             return false;
         }
-        gait_.stopDistance = stopDistance;
-        setChase(target);
-        if (!target) {
-            chase_.clear();
+        settings_.stopDistance = stopDistance;
+        if (target_.set(target)) {
+            noteNewQuarry();
         }
         return true;
     }
 
-    void pause() override { walker_.setPaused(true); }
-    void resume() override { walker_.setPaused(false); }
+    void pause() override { setPaused(true); }
+    void resume() override { setPaused(false); }
 
     [[nodiscard]] WalkState getState() const override { return world_.isLost() ? WalkState::Blocked : walker_.state(); }
-    [[nodiscard]] bool isTurning() const override { return walker_.isTurning(gait_); }
+    [[nodiscard]] bool isTurning() const override { return walker_.isTurning(settings_); }
     [[nodiscard]] Vec3f getVelocity() const override { return world_.isLost() ? Vec3f() : narrow(walker_.velocity()); }
     [[nodiscard]] std::size_t getWaypointIndex() const override { return walker_.waypointIndex(); }
-    [[nodiscard]] bool hasFinished() const override { return walker_.hasFinished() && !chase_.node(); }
+    [[nodiscard]] bool hasFinished() const override { return walker_.hasFinished() && !target_.node(); }
 
     [[nodiscard]] float getDistanceLeft() const override {
-        if (const ISceneNode* quarry = chase_.node()) {
+        if (const ISceneNode* quarry = target_.node()) {
             const Vec3 offset = worldPosition(*quarry) - walker_.position();
             return static_cast<float>(
-                std::max(length(world_.isSet() ? level(offset) : offset) - gait_.stopDistance, 0.0));
+                std::max(length(world_.isSet() ? level(offset) : offset) - settings_.stopDistance, 0.0));
         }
-        return static_cast<float>(walker_.distanceLeft(gait_, world_.isSet()));
+        return static_cast<float>(walker_.distanceLeft(settings_, world_.isSet()));
     }
 
     void onWaypoint(std::function<void(std::size_t)> callback) override { onWaypoint_.set(std::move(callback)); }
     void onFinish(std::function<void()> callback) override { onFinish_.set(std::move(callback)); }
 
-    template <class Space> bool coast(ISceneNode& node, const Space& parent, std::uint32_t /*timeMs*/, double seconds) {
-        if (placement_.wasPlainlyMoved(node) || placement_.wasPlainlyTurned(node) || !walker_.coast(seconds)) {
-            return false;
-        }
-        placement_.setPosition(node, parent, walker_.position());
-        if (walker_.coastsTurning() || (!parent.isWorld() && gait_.faceTravel)) {
-            const Angles heading = walker_.coastTurn();
-            if (!isFacingOverridden(node)) {
-                placement_.setHeading(node, parent, model_, heading);
+    template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
+        // The short cut: with no world and no quarry, it stays on its piece of the route or in its wait.
+        if (isQuiet(parent) && placement_.isPlainlyUntouched(node) && walker_.coast(milliseconds * 1e-3)) {
+            placement_.setPosition(node, parent, walker_.position());
+            if (headingUnshown_ || !parent.isWorld()) {
+                showHeading(node, parent);
             }
+        } else if (!stepFully(node, parent, milliseconds)) {
+            return;
         }
-        if (clips_.hasClips()) {
+        if (clips_.isInUse()) {
             playClip(node);
         }
-        return true;
     }
 
     void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
         const DebugLines lines(sink, DebugLines::route);
-        if (const ISceneNode* quarry = chase_.node()) {
+        if (const ISceneNode* quarry = target_.node()) {
             lines.line(worldPosition(node), worldPosition(*quarry));
             return;
         }
-        for (const Waypoint& waypoint : walker_.route().waypoints()) {
-            lines.cross(widen(waypoint.position), 0.5 * gait_.radius);
+        for (const Waypoint& waypoint : settings_.waypoints) {
+            lines.cross(widen(waypoint.position), 0.5 * settings_.radius);
         }
-        walker_.traceRoute(gait_, [&](const Vec3& from, const Vec3& to) { lines.line(from, to); });
+        walker_.traceRoute(settings_, [&](const Vec3& from, const Vec3& to) { lines.line(from, to); });
     }
 
 private:
@@ -185,21 +171,17 @@ private:
         return check(info.name, {{"Waypoints", const_cast<std::vector<Waypoint>*>(&waypoints), Unit::Length}});
     }
 
-    void setChase(ISceneNode* target) {
-        if (chase_.set(target)) {
-            tracksQuarry_ = false;
-            endSteady();
-            walker_.rejoin();
-        }
+    void noteNewQuarry() {
+        tracksQuarry_ = false;
+        walker_.rejoin();
+        endQuiet();
+    }
+    void setPaused(bool paused) {
+        walker_.setPaused(paused);
+        endQuiet();
     }
 
-    std::vector<NamedReference> references() override { return {{"Chase", &chase_}, {"World", &world_, true}}; }
     void prepareClone(ISceneNode& clone) const override { clips_.prepareClone(clone); }
-
-    void prepare(ISceneNode& /*node*/, const Pulse& pulse) override {
-        World::catchUp(world_, pulse);
-        chase_.catchUp(pulse);
-    }
 
     [[nodiscard]] Vec3 shownPosition() const {
         const Vec3 place = walker_.position();
@@ -207,23 +189,29 @@ private:
     }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
-        if (const auto place = takeMove(placement_, node, parent, shownPosition())) {
-            walker_.moveTo(*place - upward(world_.isSet() ? gait_.footOffset : 0));
-            height_ = static_cast<float>(place->Y);
+        if (const auto place = takeMove(node, parent, shownPosition())) {
+            walker_.moveTo(*place - upward(world_.isSet() ? settings_.footOffset : 0));
+            height_ = place->Y;
         }
-        if (const auto axes = takeTurn(placement_, node, parent)) {
+        if (const auto axes = takeRotation(node, parent)) {
             const Angles heading = model_.headingOf(*axes);
-            if (!isRestored() || std::abs(wrap180(heading.yaw - walker_.heading(gait_).yaw)) > 0.01) {
-                walker_.setHeading({heading.yaw, gait_.pitchWithRoute ? heading.pitch : 0});
+            if (!isRestored() || std::abs(wrap180(heading.yaw - walker_.heading(settings_).yaw)) > 0.01) {
+                walker_.setHeading({heading.yaw, settings_.pitchWithRoute ? heading.pitch : 0});
             }
         }
     }
 
+    Surroundings enterWorld() {
+        World* world = World::of(world_);
+        occupy(world ? &world->stages().occupants : nullptr);
+        return surroundingsIn(world, settings_.layers, owner());
+    }
+
+    [[nodiscard]] QueryCaster caster() const { return {world_.query(), {settings_.layers, owner()}}; }
+
     /// Callbacks can change the world and the chase in the middle of a step.
-    void refresh(Walker::Step& step) {
-        step.world = world_.query();
-        step.filter.layers = layers_;
-        const ISceneNode* quarry = chase_.node();
+    void refreshQuarry(Walker::Step& step) {
+        const ISceneNode* quarry = target_.node();
         if (quarry && (!step.quarry || !tracksQuarry_)) {
             const Vec3f place = narrow(worldPosition(*quarry));
             step.quarry = Walker::Quarry{widen(tracksQuarry_ ? quarry_ : place), widen(place)};
@@ -238,105 +226,129 @@ private:
         tracksQuarry_ = step.quarry.has_value();
     }
 
-    void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) override {
+    /// Returns false if a callback has taken it off its node, and so may have destroyed it.
+    bool stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
+        const auto held = beginFullStep(node, parent);
         const double seconds = milliseconds * 1e-3;
-        Walker::Step step{gait_,
-                          nullptr,
-                          {layers_, &node},
-                          std::nullopt,
-                          seconds,
-                          seconds,
-                          limits::maxEventsPerFrame * Walker::workPerEvent};
-        if (const World* ours = World::of(world_);
-            milliseconds > 0 && (ours ? !ours->colliders().isCalm() : world_.query() != nullptr)) {
-            refresh(step);
-            walker_.followFloor(step, {ours ? &ours->colliders() : nullptr, step.filter});
+        QueryCaster ground = caster();
+        Walker::Step step{settings_, ground.ifAny(), std::nullopt,
+                          seconds,   seconds,        limits::maxEventsPerFrame * Walker::workPerEvent};
+        if (const Surroundings surroundings = enterWorld(); step.world) {
+            refreshQuarry(step);
+            if (hasBeenAway()) {
+                walker_.followJump(step, surroundings);
+            }
+            noteSeen();
+            if (milliseconds > 0 && !(surroundings.world && surroundings.isCalm())) {
+                walker_.followFloor(step, surroundings);
+            }
         }
-        const Angles headingBefore = walker_.heading(gait_);
+        const Angles headingBefore = walker_.heading(settings_);
         const Vec3 before = walker_.position();
-        while (!hasLost(world_, node)) {
-            refresh(step);
-            if (!std::exchange(hasSetOut_, true) && gait_.startDistance > 0) {
-                walker_.skip(gait_.startDistance, step);
+        while (!hasLostWorld(node)) {
+            refreshQuarry(step);
+            if (!std::exchange(hasSetOut_, true) && settings_.startDistance > 0) {
+                walker_.skip(settings_.startDistance, step);
             }
             const Walker::Event event = walker_.advance(step);
             if (event == Walker::Event::Waypoint ? !onWaypoint_ : event == Walker::Event::Finish && !onFinish_) {
                 continue;
             }
-            show(node, parent, step, !same(before, walker_.position()) || !(headingBefore == walker_.heading(gait_)));
+            show(node, parent, step,
+                 !same(before, walker_.position()) || !(headingBefore == walker_.heading(settings_)));
             if (event == Walker::Event::None) {
                 break;
             }
             event == Walker::Event::Waypoint ? onWaypoint_(walker_.waypointIndex()) : onFinish_();
             if (!isStillOn(node)) {
-                return;
+                return false;
             }
             read(node, parent);
+            ground = caster();
+            step.world = ground.ifAny();
         }
         if (step.workLeft <= 0) {
             reportDroppedTime(node);
+        } else if (!world_.isSet() && !target_.isSet() && !asCamera(node)) {
+            // A step of no time shows no heading, so the first frame that moves must.
+            headingUnshown_ = walker_.speed() > 0 || walker_.isTurning(settings_);
+            beginQuiet(node, parent);
         }
-        playClip(node);
-        if (!world_.isSet() && !chase_.isSet() && !asCamera(node)) {
-            beginSteady(node, parent);
+        return true;
+    }
+
+    /// Hidden, it stays where it is on the map, and on its floor.
+    void passUnseen(std::uint32_t /*timeMs*/) override {
+        if (const Surroundings surroundings = enterWorld(); surroundings.world) {
+            const QueryCaster ground = caster();
+            const Walker::Step step{settings_, &ground, std::nullopt};
+            walker_.followJump(step, surroundings);
+            walker_.followFloor(step, surroundings);
+        }
+    }
+    void prepareSave() override { keepUp(); }
+    void finishRestore() override {
+        enterWorld();
+        if (!tracksQuarry_) {
+            walker_.findPlace(settings_, world_.isSet());
         }
     }
 
     void playClip(ISceneNode& node) {
         const double speed = world_.isLost() ? 0 : walker_.speed();
-        if (const auto missing =
-                clips_.play(node, speed > 0 ? ClipPlayer::Activity::Walk : ClipPlayer::Activity::Idle, speed)) {
+        if (const auto missing = clips_.play(
+                node, settings_.clips, speed > 0 ? ClipPlayer::Activity::Walk : ClipPlayer::Activity::Idle, speed)) {
             reportOnce(Fault::Missing, node, *missing);
+        }
+    }
+
+    template <class Space> void showHeading(ISceneNode& node, const Space& parent) {
+        const Angles heading = walker_.heading(settings_);
+        headingUnshown_ = !walker_.keeps(heading);
+        if (settings_.faceTravel && !isFacingOverridden(node)) {
+            placement_.setHeading(node, parent, model_, heading);
         }
     }
 
     /// A walker that has not moved leaves its node's rotation as the user set it.
     void show(ISceneNode& node, const ParentSpace& parent, const Walker::Step& step, bool moved) {
         const Vec3 feet = walker_.feet(step);
-        const Vec3 position = feet + upward(step.world ? gait_.footOffset : 0);
-        height_ = static_cast<float>(position.Y);
+        const Vec3 position = feet + upward(step.world ? settings_.footOffset : 0);
+        height_ = position.Y;
         placement_.setPosition(node, parent, position);
-        const bool tilts = gait_.tiltWithGround && step.world;
-        if (!gait_.faceTravel || (!moved && !tilts && parent.isWorld()) || isFacingOverridden(node)) {
+        const bool tilts = settings_.tiltWithGround && step.world;
+        if (!settings_.faceTravel || (!moved && !tilts && parent.isWorld()) || isFacingOverridden(node)) {
             return;
         }
-        const Angles heading = walker_.heading(gait_);
         if (tilts) {
-            const Vec3 up = Ground(*step.world, step.filter, gait_, gait_.speed).normalAt(feet);
-            const Vec3 ahead = rotationOf(Angles{heading.yaw, 0}).z;
+            const Vec3 up = Ground(*step.world, settings_, settings_.speed).normalAt(feet);
+            const Vec3 ahead = rotationOf(Angles{walker_.heading(settings_).yaw, 0}).z;
             placement_.setRotation(node, parent,
                                    model_.rotationFor(rotationAlong(ahead - upward(dot(ahead, up) / up.Y), up)));
         } else {
-            placement_.setHeading(node, parent, model_, heading);
+            showHeading(node, parent);
         }
         if (ICameraSceneNode* camera = asCamera(node)) {
-            aimCamera(*camera, position, heading);
+            aimCamera(*camera, position, walker_.heading(settings_));
         }
     }
 
-    void exchange(Archive& archive) override {
-        // Progress is of no use once someone has edited the route.
-        const std::uint32_t digest = walker_.route().digest();
-        std::uint32_t savedDigest = digest;
-        archive(savedDigest, hasSetOut_, height_, tracksQuarry_, quarry_);
-        archive.require(savedDigest == digest);
-        walker_.exchange(archive);
-        clips_.exchange(archive);
+    void exchange(Progress& progress) override {
+        walker_.exchange(progress);
+        progress("SetOut", hasSetOut_);
+        progress("Height", height_);
+        progress.ifPresent("Quarry", tracksQuarry_, quarry_);
+        clips_.exchange(progress);
     }
 
-    // What coast() reads comes first, after two flags that fit in the base class's padding.
+    bool headingUnshown_ = false; ///< The short cut has a heading to show, as it is new or still changing.
     bool tracksQuarry_ = false;
     bool hasSetOut_ = false;
-    Placement placement_;
     ModelAxis model_;
     ClipPlayer clips_;
-    Walker walker_;
-    GaitSettings gait_;
-    Vec3f forward_;
-    std::uint32_t layers_ = allLayers;
-    Vec3f quarry_;     ///< Where the chased node was in the last frame, if tracksQuarry_.
-    float height_ = 0; ///< The node's, when there is a world.
-    Reference world_, chase_;
+    Walker walker_{settings_.waypoints};
+    Vec3f quarry_;      ///< Where the chased node was in the last frame, if tracksQuarry_.
+    double height_ = 0; ///< The node's, when there is a world.
     Callback<std::size_t> onWaypoint_;
     Callback<> onFinish_;
 };

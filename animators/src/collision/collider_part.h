@@ -1,57 +1,81 @@
 #pragma once
 
-#include "collision/surroundings.h"
-#include "engine/reference.h"
+#include "collision/part_motion.h"
+#include "geometry/shape.h"
 #include "geometry/triangle_mesh.h"
+
+#include <irranim/surface.h>
+
+#include <memory>
 
 namespace irranim::detail {
 
-/// A plane, a capsule or a mesh in a world, perhaps following a node. A collider is one or more of them.
-struct ColliderPart : Solid {
-    /// Where it came from, which is how it is saved.
-    enum class Source : std::uint8_t { Plane, Triangles, Mesh, Capsule };
+/// Names a part for good, also through a save: its collider, and its number there from 1.
+struct PartKey {
+    ColliderId id{};
+    std::uint32_t number = 1;
 
-    /// Takes triangles in the node's space, or the world's if there is none. False if a corner is out of range.
-    bool setTriangles(const std::vector<Triangle>& triangles, ISceneNode* follows);
-    /// In the node's space again.
-    [[nodiscard]] std::vector<Triangle> triangles() const;
-    /// The pose that the node gives it now.
-    [[nodiscard]] Transform poseOf(ISceneNode& follows) const;
-    void setPose(const Transform& pose);
+    bool operator==(const PartKey& other) const { return id == other.id && number == other.number; }
+    bool operator<(const PartKey& other) const { return id != other.id ? id < other.id : number < other.number; }
+};
 
-    [[nodiscard]] bool exists() const { return !removed && (!node.isSet() || node.livingNode()); }
-    [[nodiscard]] bool isSolid() const { return enabled && present && exists(); }
-    [[nodiscard]] bool passes(const Filter& filter) const {
-        return (surface.layers & filter.layers) != 0 && isSolid() &&
-               !(filter.ignore && isUnder(node.livingNode(), filter.ignore)) &&
-               !(filter.alsoIgnore && isUnder(node.livingNode(), filter.alsoIgnore));
+/// Which parts a search is for.
+struct PartFilter {
+    std::uint32_t layers = allLayers;
+    /// Owners whose parts are left out. Only a part knows whether it is theirs.
+    const void* ignore = nullptr;
+    const void* alsoIgnore = nullptr;
+    bool inGroup = false;                          ///< For a body on the shared tick, which meets the others there.
+    const std::vector<PartKey>* passing = nullptr; ///< Parts that are passing through the searcher.
+};
+
+/// A pose, with what searching in it needs.
+struct PartPose {
+    /// False for one that flattens the part, or is out of range.
+    bool set(const Transform& pose);
+
+    Transform toWorld, toLocal;
+    double shrink = 1; ///< No length grows by more than this going to local space.
+    bool onlyMoved = true;
+};
+
+/// A plane, a capsule or a mesh. A collider is one or more of them.
+class ColliderPart {
+public:
+    ColliderPart() = default;
+    ColliderPart(const ColliderPart&) = delete;
+    ColliderPart& operator=(const ColliderPart&) = delete;
+    virtual ~ColliderPart() = default;
+
+    [[nodiscard]] bool isPlane() const { return shape.kind == Shape::Kind::Plane; }
+    [[nodiscard]] bool isCapsule() const { return shape.kind == Shape::Kind::Capsule; }
+    [[nodiscard]] Box localBounds() const { return mesh ? mesh->bounds() : shape.bounds(); }
+
+    /// Whether it has a usable pose in a set.
+    [[nodiscard]] bool isPresent() const { return present_; }
+    /// In the latest frame, or so lately that it is likely to go on.
+    [[nodiscard]] bool isMoving() const { return moving_; }
+    /// Where it stood before its latest change of pose, if that was a jump.
+    [[nodiscard]] const Transform* jumpedFrom() const {
+        return motion_ && motion_->jumpedFrom ? &*motion_->jumpedFrom : nullptr;
     }
+    [[nodiscard]] bool isInGroup() const { return inGroup_; }
+    [[nodiscard]] const PartPose& pose() const { return pose_; }
+    [[nodiscard]] Box bounds() const { return isPlane() ? Box::everywhere() : pose_.toWorld.box(localBounds()); }
 
-    /// A pose, with what searching in it needs.
-    struct Pose {
-        /// False for one that flattens the part.
-        bool set(const Transform& pose);
-
-        Transform toWorld, toLocal;
-        double shrink = 1; ///< No length grows by more than this going to local space.
-        bool onlyMoved = true;
-    };
+    [[nodiscard]] bool passes(const PartFilter& filter) const {
+        return (surface.layers & filter.layers) != 0 && enabled && present_ && !(filter.inGroup && inGroup_) &&
+               !(filter.passing &&
+                 std::find(filter.passing->begin(), filter.passing->end(), key) != filter.passing->end()) &&
+               !(hasOwner && isLeftOutBy(filter));
+    }
 
     /// Calls visit(shape) for what may be within `radius` of the segment before `limit`.
     template <class Visit>
-    void search(const Pose& at, const Vec3& from, const Vec3& to, double radius, const float& limit,
+    void search(const PartPose& at, const Vec3& from, const Vec3& to, double radius, const float& limit,
                 const Visit& visit) const {
         const Transform& t = at.toWorld;
-        if (source == Source::Plane) {
-            const double fromHeight = dot(shape.normal, from - shape.a);
-            const double toHeight = dot(shape.normal, to - shape.a);
-            const double reach = radius + 1e-6 * std::abs(fromHeight - toHeight);
-            if (std::min(fromHeight, toHeight) <= reach && std::max(fromHeight, toHeight) >= -reach) {
-                visit(shape);
-            }
-        } else if (source == Source::Capsule) {
-            visit(Shape::capsule(shape.a + t.origin, shape.b.Y - shape.a.Y, shape.radius));
-        } else {
+        if (mesh) {
             const auto toWorld = [&](const Vec3& point) { return at.onlyMoved ? point + t.origin : t.point(point); };
             const auto toLocal = [&](const Vec3& point) {
                 return at.onlyMoved ? point - t.origin : at.toLocal.point(point);
@@ -60,34 +84,50 @@ struct ColliderPart : Solid {
                          [&](const Vec3& a, const Vec3& b, const Vec3& c) {
                              visit(Shape::triangle(toWorld(a), toWorld(b), toWorld(c)));
                          });
+        } else if (isCapsule()) {
+            visit(capsuleAt(t.origin));
+        } else {
+            const double fromHeight = dot(shape.normal, from - shape.a);
+            const double toHeight = dot(shape.normal, to - shape.a);
+            const double reach = radius + 1e-6 * std::abs(fromHeight - toHeight); // A ray's end counts.
+            if (std::min(fromHeight, toHeight) <= reach && std::max(fromHeight, toHeight) >= -reach) {
+                visit(shape);
+            }
         }
     }
+    [[nodiscard]] Shape capsuleAt(const Vec3& origin) const {
+        return Shape::capsule(shape.a + origin, shape.b.Y - shape.a.Y, shape.radius);
+    }
+    struct RayHit : detail::RayHit {
+        bool fromBehind; ///< It met the back of a face.
+    };
+    [[nodiscard]] std::optional<RayHit> castRay(const PartPose& at, const Vec3& from, const Vec3& delta) const;
+    /// Whether the point is inside a closed mesh. One whose faces all look at the point is a room, not a solid.
+    [[nodiscard]] bool encloses(const PartPose& at, const Vec3& point) const;
 
-    Source source = Source::Triangles;
+    PartKey key;
+    Surface surface;
     bool enabled = true;
-    bool present = true; ///< Its node is in the scene, and neither flattened nor out of range.
-    bool removed = false;
-    bool loose = false;  ///< It has moved, so the tree of fixed parts no longer knows where it is.
-    bool moving = false; ///< In this frame.
-    bool fresh = true;   ///< The next change of pose is a jump, not motion.
-    Reference node;
-    /// Built with the node's first rotation and scale applied, so that most searches need no matrix.
+    bool hasOwner = false; ///< Then isLeftOutBy() is asked.
+    bool mirrored = false; ///< The mesh's faces look inwards for outwards.
+    /// While it is the capsule of a body on the shared tick: that body's place in the group.
+    std::uint32_t groupIndex = 0;
     std::shared_ptr<const TriangleMesh> mesh;
-    Box bounds; ///< In the latest pose.
-    Pose pose;  ///< The latest.
+    Shape shape; ///< Without a mesh: a plane, or a capsule around the origin.
 
-    Shape shape;              ///< A plane, or a capsule around the node's origin.
-    std::vector<float> given; ///< The numbers that it was made from.
-    Transform meshToNode;     ///< Undoes that first rotation and scale.
-    Transform before, after;  ///< At the last two times.
-    Box swept;                ///< Around both, and the latest.
+protected:
+    /// Whether the filter ignores its owner, or the owner is gone.
+    [[nodiscard]] virtual bool isLeftOutBy(const PartFilter& /*filter*/) const { return false; }
+
+private:
+    friend class ColliderSet;
+
+    bool present_ = false;
+    bool moving_ = false;
+    bool inGroup_ = false; ///< The capsule of a body on the shared tick.
+    std::uint32_t proxy_ = 0;
+    PartPose pose_;
+    std::unique_ptr<PartMotion> motion_; ///< Most parts never move, and do not pay for this.
 };
-
-std::vector<Triangle> transformed(std::vector<Triangle> triangles, const Transform& transform);
-
-/// The node that a solid follows, if it has one and that is alive.
-inline ISceneNode* nodeOf(const Solid& solid) {
-    return static_cast<const ColliderPart&>(solid).node.livingNode();
-}
 
 } // namespace irranim::detail

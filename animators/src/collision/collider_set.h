@@ -1,72 +1,130 @@
 #pragma once
 
-#include "collision/collider_part.h"
+#include "collision/watch.h"
+#include "geometry/function_ref.h"
 
 namespace irranim::detail {
 
-/// The parts of a world: where they are, how they have moved, and which of them are near something.
-class ColliderSet final : public Obstacles {
+/// How a part moves at one moment.
+struct SurfaceMotion {
+    Transform velocity{{}, {}, {}, {}}; ///< Maps a point to its velocity.
+    Vec3 spin;                          ///< Radians/s.
+    double steadyFor = infinity;        ///< Seconds.
+};
+
+struct Obstacle {
+    Shape shape;
+    const ColliderPart* part = nullptr;
+    const SurfaceMotion* motion = nullptr; ///< Null if it is still; good only during the visit.
+
+    [[nodiscard]] Vec3 velocityAt(const Vec3& point) const { return motion ? motion->velocity.point(point) : Vec3(); }
+};
+
+/// A stretch of the latest frame. Before that frame, what moves stands where it began.
+struct Span {
+    double ago = 0;     ///< Seconds from its start to the frame's time.
+    double seconds = 0; ///< Its length.
+};
+
+/// A search for obstacles within `radius` of a segment.
+struct Search {
+    enum class Among : std::uint8_t { Still, Moving, All, AllAsStill };
+
+    Vec3 from, to;
+    double radius = 0;
+    Among among = Among::Still;
+    /// Moving ones are given as they stand at its start, and are found if they come near before its end.
+    Span span{};
+    /// Their velocities are then means over the span, which take each point to exactly where it gets.
+    bool meanVelocities = false;
+};
+
+/// The parts of a world in a broad phase: where they are, how they got there, and who is to be told. It borrows
+/// the parts, and poses are pushed in. A part's motion stands until it is given its next pose, so those who move
+/// before it in a frame see the motion of the frame before.
+class ColliderSet {
 public:
-    using Parts = std::vector<std::unique_ptr<ColliderPart>>;
-
-    /// In order of id. Removed ones stay until the next look.
-    [[nodiscard]] const Parts& parts() const { return parts_; }
-    void add(std::unique_ptr<ColliderPart> part);
-    /// Changes each part of a collider; false if there is none.
-    bool change(ColliderId id, FunctionRef<void(ColliderPart&)> edit);
-    [[nodiscard]] const ColliderPart* firstOf(ColliderId id) const;
-
-    [[nodiscard]] bool hasLookedAt(std::uint32_t timeMs) const { return looked_ && timeMs_ == timeMs; }
-    /// Sees where the nodes are. A change at a repeated time shows in casts at once, and is motion in the next frame.
-    void look(const Pulse& pulse);
-
-    [[nodiscard]] std::optional<Hit> cast(const Vec3& from, const Vec3& to, double radius, const Filter& filter) const;
-
-    void search(const Search& search, const Filter& filter, Visitor visit) const override;
-    [[nodiscard]] bool hasChanged(std::uint32_t revision, const Box& box) const override;
-    [[nodiscard]] bool hasMovement(const Box& box, const Filter& filter) const override;
-
-private:
-    /// Parts behind a tree that is built when first needed.
-    class PartTree {
-    public:
-        std::vector<ColliderPart*>& edit() {
-            built_ = false;
-            return parts_;
-        }
-        [[nodiscard]] bool empty() const { return parts_.empty(); }
-        /// Without a rebuild.
-        void forgetRemoved();
-        template <class Visit>
-        void search(const Vec3& from, const Vec3& to, double radius, const float& limit, const Visit& visit) const;
-
-    private:
-        void build() const;
-
-        mutable std::vector<ColliderPart*> parts_;
-        mutable std::vector<BoxTree::Item> items_;
-        mutable BoxTree tree_;
-        mutable double extent_ = 0;
-        mutable bool built_ = false;
+    /// Returns the share of the segment that is still of interest.
+    using Visitor = FunctionRef<double(const Obstacle&)>;
+    struct Hit {
+        double fraction;
+        Vec3 point, normal;
+        const ColliderPart* part;
     };
 
+    /// With 0 for a frame at a repeated time, whose moves show in casts at once and are motion in the next frame.
+    void beginFrame(double seconds);
+    /// Puts a part in, or somewhere else with no way between. It is left out if the pose flattens it or is out of
+    /// range.
+    void place(ColliderPart& part, const Transform& pose);
+    /// The same for one that others have seen where it was.
+    void jump(ColliderPart& part, const Transform& pose);
+    /// It has travelled here in this frame. One that isMoving() or has jumped needs this in every frame.
+    void move(ColliderPart& part, const Transform& pose);
+    void remove(ColliderPart& part);
+    /// After a change of its surface, or of whether it is enabled.
+    void noteAltered(const ColliderPart& part);
+
+    /// A capsule that is in a group is moved by these three instead: in straight stretches, tick by tick.
+    void beginTrack(ColliderPart& part);
+    void extendTrack(ColliderPart& part, double ago, const Vec3& origin);
+    void endTrack(ColliderPart& part);
+    /// Lets forEachNear() find it in all of this box too.
+    void claim(ColliderPart& part, Box box, const Vec3& lead) {
+        box.add(part.motion_->swept);
+        parts_.update(part.proxy_, box, lead);
+    }
+    void leaveGroup(ColliderPart& part);
+
+    [[nodiscard]] std::optional<Hit> cast(const Vec3& from, const Vec3& to, double radius,
+                                          const PartFilter& filter) const;
+    /// Parts come in the order of their keys, so the result does not depend on the tree's history.
+    void search(const Search& search, const PartFilter& filter, Visitor visit) const;
+    /// The same order. It includes parts that moved or jumped through the place.
+    void forEachPart(const Vec3& from, const Vec3& to, double radius, const PartFilter& filter,
+                     FunctionRef<void(const ColliderPart&)> visit) const;
+    /// In any order, unfiltered, and without the planes.
+    template <class Visit> void forEachNear(const Box& box, const Visit& visit) const { parts_.search(box, visit); }
+    /// Whether something moved through the box in this frame.
+    [[nodiscard]] bool hasMovement(const Box& box, const PartFilter& filter) const;
+
+    [[nodiscard]] PartPose poseAt(const ColliderPart& part, double ago) const;
+    /// At the start of the span, or as the mean over it. `pose` is the part's at that start.
+    [[nodiscard]] SurfaceMotion motionOf(const ColliderPart& part, const PartPose& pose, const Span& span,
+                                         bool mean) const;
+    /// Radians/s.
+    [[nodiscard]] Vec3 spinOf(const ColliderPart& part) const {
+        return part.moving_ && frameSeconds_ > 0 ? part.motion_->turn() / frameSeconds_ : Vec3();
+    }
+    /// How wrong the velocity at a point of a moving part may be, since nodes' positions and angles are floats.
+    [[nodiscard]] double velocityNoise(const ColliderPart& part, const Vec3& point) const;
+
+    /// Whether nothing at all moves.
+    [[nodiscard]] bool isCalm() const { return movingCount_ == 0; }
+    [[nodiscard]] bool hasJumps() const { return jumpCount_ > 0; }
+    /// Of the latest frame in which time passed.
+    [[nodiscard]] double frameSeconds() const { return frameSeconds_; }
+    Watches& watches() { return watches_; }
+
+private:
+    [[nodiscard]] double shareAt(double ago) const;
     template <class Visit>
-    void forEachPart(const Vec3& from, const Vec3& to, double radius, const Filter& filter, const float& limit,
-                     const Visit& visit) const;
+    void forEachInOrder(const Vec3& from, const Vec3& to, double radius, const PartFilter& filter,
+                        const Visit& visit) const;
     void searchMoving(const ColliderPart& part, const Search& search, const float& limit,
                       FunctionRef<void(const Obstacle&)> visit) const;
-    void poll(ColliderPart& part, bool timePassed);
-    void purge();
-    void noteChange(const Box& box) { changes_[++revision_ % changes_.size()] = box; }
+    static PartMotion& motionOf(ColliderPart& part);
+    void setMoving(ColliderPart& part, bool moving);
+    void forgetJump(ColliderPart& part);
+    void finishMove(ColliderPart& part, const Vec3& way);
 
-    Parts parts_;
-    std::vector<ColliderPart*> planes_, followers_, late_;
-    PartTree fixed_, loose_;
-    std::array<Box, 64> changes_; ///< The places of the latest revisions.
-    std::uint32_t timeMs_ = 0;
-    bool looked_ = false;
-    bool looking_ = false;
-    bool hasRemoved_ = false;
+    BroadPhase<ColliderPart> parts_;
+    std::vector<ColliderPart*> planes_;
+    Watches watches_;
+    double frameSeconds_ = 0;
+    bool timePassed_ = false;
+    std::size_t movingCount_ = 0;
+    std::size_t jumpCount_ = 0;
 };
 
 } // namespace irranim::detail

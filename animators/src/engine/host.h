@@ -6,10 +6,8 @@
 
 namespace irranim::detail {
 
-class LoadContext;
-
-/// A scene manager that install() has connected to a device. The list of them is the message sink, and the
-/// library's only global state. Each lives as long as its scene's factories.
+/// A scene manager that install() has connected to a device. The list of them is the message sink.
+/// Each lives as long as its scene's factories.
 class Host {
 public:
     Host(irr::IrrlichtDevice& device, irr::scene::ISceneManager& scene);
@@ -26,16 +24,21 @@ public:
 
     [[nodiscard]] irr::scene::ISceneManager& scene() const { return scene_; }
     /// Null once the device is gone or going.
-    [[nodiscard]] irr::IrrlichtDevice* device() const;
-
-    LoadContext* load = nullptr; ///< While a scene file is being read.
+    [[nodiscard]] irr::IrrlichtDevice* device() const { return deviceGone_ || isDeviceGoing() ? nullptr : &device_; }
 
 private:
+    class Witness;
+
+    [[nodiscard]] bool isDeviceGoing() const;
+
     static inline Host* newest = nullptr;
 
     irr::IrrlichtDevice& device_;
     irr::scene::ISceneManager& scene_;
     irr::ITimer& timer_; ///< Grabbed: when only hosts still hold it, the device is gone.
+    /// While the device holds it. It tells of the device's end, even if the game holds the timer too.
+    const Witness* witness_ = nullptr;
+    bool deviceGone_ = false;
     Host* next_;
 };
 

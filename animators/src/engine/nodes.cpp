@@ -39,15 +39,49 @@ ISceneNode* findNode(ISceneNode& top, FunctionRef<bool(ISceneNode&)> matches) {
     return nullptr;
 }
 
-void leaveNode(ISceneNode& node, ISceneNodeAnimator& animator) {
+bool comesBefore(const ISceneNode& node, const ISceneNode& current) {
+    if (isUnder(&node, &current) || isUnder(&current, &node)) {
+        return &node != &current && isUnder(&current, &node);
+    }
+    const ISceneNode* branch = &node;
+    while (branch->getParent() && !isUnder(&current, branch->getParent())) {
+        branch = branch->getParent();
+    }
+    if (!branch->getParent()) {
+        return true; // It is in another scene, which has a pass of its own.
+    }
+    for (const ISceneNode* sibling : branch->getParent()->getChildren()) {
+        if (sibling == branch || isUnder(&current, sibling)) {
+            return sibling == branch;
+        }
+    }
+    return false;
+}
+
+void updateAbsolutePositions(ISceneNode& node) {
+    if (node.isVisible()) {
+        node.updateAbsolutePosition();
+        for (ISceneNode* child : node.getChildren()) {
+            updateAbsolutePositions(*child);
+        }
+    }
+}
+
+bool canLeave(const ISceneNode& node) {
     // Bones have no type of their own: they are the typeless nodes below an animated mesh.
     for (const ISceneNode* above = &node; above && above->getType() == irr::scene::ESNT_UNKNOWN;) {
         above = above->getParent();
         if (above && above->getType() == irr::scene::ESNT_ANIMATED_MESH) {
-            return;
+            return false;
         }
     }
-    node.removeAnimator(&animator);
+    return true;
+}
+
+void leaveNode(ISceneNode& node, ISceneNodeAnimator& animator) {
+    if (canLeave(node)) {
+        node.removeAnimator(&animator);
+    }
 }
 
 Vec3f aimCamera(ICameraSceneNode& camera, const Vec3& position, const Vec3& direction) {

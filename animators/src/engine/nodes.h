@@ -3,6 +3,8 @@
 #include "geometry/angles.h"
 #include "geometry/function_ref.h"
 
+#include <irrlicht.h>
+
 namespace irranim::detail {
 
 using irr::scene::ICameraSceneNode;
@@ -65,7 +67,14 @@ template <class Visit> void forEachNode(ISceneNode& top, const Visit& visit) {
     });
 }
 
-/// Removes an animator during its own animateNode, which a bone's loop does not survive.
+/// Whether the engine's pass is through with `node`'s animators by the time that it comes to `current`'s.
+bool comesBefore(const ISceneNode& node, const ISceneNode& current);
+/// Does what the engine's pass does after a node's animators, for it and all that shows below it.
+void updateAbsolutePositions(ISceneNode& node);
+
+/// Whether an animator can be taken off the node during its own animateNode. A bone's loop does not survive that.
+bool canLeave(const ISceneNode& node);
+/// Removes an animator during its own animateNode, if it can.
 void leaveNode(ISceneNode& node, ISceneNodeAnimator& animator);
 
 /// Points a camera's view, which ignores its rotation. Returns the target that it set.

@@ -11,6 +11,8 @@ bool isUpright(const Transform& t) {
 
 } // namespace
 
+const ParentSpace ParentSpace::world;
+
 ParentSpace::ParentSpace() = default;
 
 ParentSpace::ParentSpace(const Transform& toWorld, const Transform& toLocal)

@@ -10,6 +10,7 @@ public:
     /// The world's.
     ParentSpace();
     ParentSpace(const Transform& toWorld, const Transform& toLocal);
+    static const ParentSpace world;
     /// Nothing for a parent of zero scale.
     static std::optional<ParentSpace> of(const ISceneNode& node);
 
@@ -39,38 +40,12 @@ private:
 
 /// The ParentSpace of most nodes, known to the compiler.
 struct WorldSpace {
+    operator const ParentSpace&() const { return ParentSpace::world; }
     static constexpr bool isWorld() { return true; }
     static const Vec3& local(const Vec3& point) { return point; }
     static double noiseAt(const Vec3& place) { return floatNoise * maxAbs(place); }
     static Vec3f eulerFor(const ModelAxis& model, const Angles& heading) { return model.eulerFor(heading); }
     static Vec3f eulerFor(const Transform& rotation) { return eulerOf(rotation); }
-};
-
-/// The space of a crowd's parent, which the first of them works out in each frame.
-class SharedSpace final : public irr::IReferenceCounted {
-public:
-    /// Fewer animators than this each work out their own.
-    static constexpr std::size_t leastCrowd = 16;
-
-    const std::optional<ParentSpace>& of(const ISceneNode& node, std::uint32_t timeMs) {
-        const ISceneNode& parent = *node.getParent();
-        // A parent that is moved between two frames at one time shows it in the engine's matrix. One that a child's
-        // callback moves does not, and the engine too draws the rest of the frame where it was.
-        const irr::core::matrix4& shown = parent.getAbsoluteTransformation();
-        if (&parent != parent_ || timeMs != timeMs_ || !sameBits(shown, shown_)) {
-            parent_ = &parent;
-            timeMs_ = timeMs;
-            shown_ = shown;
-            space_ = ParentSpace::of(node);
-        }
-        return space_;
-    }
-
-private:
-    const ISceneNode* parent_ = nullptr; ///< Only compared.
-    std::uint32_t timeMs_ = 0;
-    irr::core::matrix4 shown_;
-    std::optional<ParentSpace> space_;
 };
 
 } // namespace irranim::detail

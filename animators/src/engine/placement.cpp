@@ -29,9 +29,19 @@ std::optional<Transform> Placement::takeTurn(const ISceneNode& node, const Paren
 
 void Placement::expect(const ISceneNode& node, const ParentSpace& parent, const Vec3& position) {
     // Scene files keep six decimals, and the engine reads them back to a few units in the last place.
-    const Vec3 local = parent.local(position);
-    const double rounding = 2e-6 * (1 + maxAbs(local) + maxAbs(parent.toLocal().origin));
-    position_ = maxAbs(local - widen(node.getPosition())) <= rounding ? node.getPosition() : Vec3f(unset);
+    const auto isNear = [&](const Vec3f& actual, const Vec3& wanted) {
+        return maxAbs(wanted - widen(actual)) <= 2e-6 * (1 + maxAbs(wanted) + maxAbs(parent.toLocal().origin));
+    };
+    const bool wasLeft = leftBehind_ && !std::isnan(position_.X);
+    position_ = isNear(node.getPosition(), wasLeft ? widen(position_) : parent.local(position)) ? node.getPosition()
+                                                                                                : Vec3f(unset);
+    rotation_ = wasLeft && isNear(node.getRotation(), widen(rotation_)) ? node.getRotation() : Vec3f(unset);
+}
+
+void Placement::exchange(Progress& progress) {
+    bool known = leftBehind_ && !std::isnan(position_.X + rotation_.X);
+    progress.ifPresent("NodeLeftAt", known, position_, rotation_);
+    leftBehind_ = progress.isReading() ? known : leftBehind_;
 }
 
 } // namespace irranim::detail

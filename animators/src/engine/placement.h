@@ -1,6 +1,9 @@
 #pragma once
 
 #include "engine/parent_space.h"
+#include "motion/progress.h"
+
+#include <utility>
 
 namespace irranim::detail {
 
@@ -10,9 +13,9 @@ public:
     [[nodiscard]] bool wasMoved(const ISceneNode& node) const { return !sameBits(node.getPosition(), position_); }
     [[nodiscard]] bool wasTurned(const ISceneNode& node) const { return !sameBits(node.getRotation(), rotation_); }
 
-    /// The same without the engine's virtual calls, for a node that isPlain().
-    [[nodiscard]] bool wasPlainlyMoved(const ISceneNode& node) const {
-        return !sameBits(node.ISceneNode::getPosition(), position_);
+    /// Neither, without the engine's virtual calls, for a node that isPlain().
+    [[nodiscard]] bool isPlainlyUntouched(const ISceneNode& node) const {
+        return sameBits(node.ISceneNode::getPosition(), position_) && !wasPlainlyTurned(node);
     }
     [[nodiscard]] bool wasPlainlyTurned(const ISceneNode& node) const {
         return !sameBits(node.ISceneNode::getRotation(), rotation_);
@@ -22,12 +25,19 @@ public:
     std::optional<Vec3> takeMove(const ISceneNode& node, const ParentSpace& parent);
     /// The node's axes in the world, if someone else has turned it.
     std::optional<Transform> takeTurn(const ISceneNode& node, const ParentSpace& parent);
-    /// After a load or a clone: counts the node as untouched if it is here, to within the engine's rounding.
+    /// After a load or a clone: counts the node as untouched if it is as it was left, or else at `position`, to
+    /// within the engine's rounding.
     void expect(const ISceneNode& node, const ParentSpace& parent, const Vec3& position);
+    /// The motion has gone on without the node, which is hidden.
+    void noteLeftBehind() { leftBehind_ = true; }
+    [[nodiscard]] bool isLeftBehind() const { return leftBehind_; }
+    void exchange(Progress& progress);
 
     /// The next takeMove() counts the node as moved.
     void forgetPosition() { position_ = Vec3f(unset); }
     void forgetRotation() { rotation_ = Vec3f(unset); }
+    /// Whether the node was left behind, and is about to catch up.
+    bool takeLeftBehind() { return std::exchange(leftBehind_, false); }
 
     void setLocalRotation(ISceneNode& node, const Vec3f& rotation) {
         rotation_ = rotation;
@@ -54,6 +64,7 @@ private:
 
     Vec3f position_{unset};
     Vec3f rotation_{unset};
+    bool leftBehind_ = false;
 };
 
 } // namespace irranim::detail

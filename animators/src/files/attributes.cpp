@@ -59,15 +59,16 @@ std::optional<std::string> AttributeReader::take(std::string_view name) {
     return value;
 }
 
-bool AttributeReader::takeVersion() {
+int AttributeReader::takeVersion() {
     const auto text = take("Version");
-    float version = formatVersion;
-    if (!text || (parseInto(version, *text) && version == formatVersion)) {
-        return true;
+    float version = 1;
+    if (!text ||
+        (parseInto(version, *text) && version >= 1 && version <= formatVersion && std::trunc(version) == version)) {
+        return static_cast<int>(version);
     }
-    complain("Version is " + quoted(*text) + ", but this library reads version " + textOf(formatVersion) +
-             "; only the settings that it knows are loaded");
-    return false;
+    complain("Version is " + quoted(*text) + ", but this library reads versions 1 to " + textOf(formatVersion) +
+             "; only what it knows is loaded");
+    return formatVersion + 1;
 }
 
 float AttributeReader::takeScale() {

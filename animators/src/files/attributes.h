@@ -5,7 +5,7 @@
 namespace irranim::detail {
 
 /// The version of our attributes in scene files.
-inline constexpr int formatVersion = 1;
+inline constexpr int formatVersion = 2;
 
 /// Writes a value as a string attribute: the engine rounds its own number attributes to six decimals.
 void writeAttribute(irr::io::IAttributes& out, const std::string& name, const std::string& value);
@@ -24,8 +24,8 @@ public:
 
     /// By name in any letter case. Of several, the last counts, with a message.
     std::optional<std::string> take(std::string_view name);
-    /// Reads Version and tells whether the file is no newer than this library.
-    bool takeVersion();
+    /// Reads Version: 1 if it is missing. One that this library does not know gets a message.
+    int takeVersion();
     /// Reads UnitsPerMetre, which scales the defaults.
     float takeScale();
     /// Reads each field that has an attribute, except references. Bad values get a message and the default.

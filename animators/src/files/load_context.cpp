@@ -1,5 +1,6 @@
 #include "files/load_context.h"
 
+#include "engine/anchor.h"
 #include "engine/host.h"
 #include "engine/reference.h"
 #include "settings/text.h"
@@ -12,9 +13,23 @@ std::string referenceText(const Reference& reference) {
     return '@' + numberText(reference.key());
 }
 
+LoadContext::LoadContext(ISceneManager* scene) : outer_(std::exchange(innermost, this)), scene_(scene) {}
+
+LoadContext* LoadContext::of(const ISceneManager* scene) {
+    LoadContext* load = innermost;
+    while (load && !(load->fromFile_ && load->scene_ == scene)) {
+        load = load->outer_;
+    }
+    return load;
+}
+
+ISceneNode* LoadContext::nodeOf(const ISceneNodeAnimator& animator) {
+    return innermost && innermost->animator == &animator ? innermost->animatorNode : nullptr;
+}
+
 void LoadContext::whenLoaded(ISceneManager* scene, Task task) {
-    if (const Host* host = Host::of(scene); host && host->load) {
-        host->load->tasks_.push_back(std::move(task));
+    if (LoadContext* load = of(scene)) {
+        load->tasks_.push_back(std::move(task));
         return;
     }
     LoadContext load(scene);

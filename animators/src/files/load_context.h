@@ -4,6 +4,7 @@
 #include "engine/nodes.h"
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -24,7 +25,16 @@ public:
     /// Runs the task at the end of the scene's current load; at once, against the whole scene, if there is none.
     static void whenLoaded(ISceneManager* scene, Task task);
 
-    explicit LoadContext(ISceneManager* scene) : scene_(scene) {}
+    /// The scene's current load, or null.
+    static LoadContext* of(const ISceneManager* scene);
+    /// The node of the animator whose attributes a load is reading, or null.
+    static ISceneNode* nodeOf(const ISceneNodeAnimator& animator);
+
+    /// It is the scene's current load while it lives.
+    explicit LoadContext(ISceneManager* scene);
+    LoadContext(const LoadContext&) = delete;
+    LoadContext& operator=(const LoadContext&) = delete;
+    ~LoadContext() { innermost = outer_; }
 
     void noteNode(ISceneNode& node) { nodes_.push_back(grab(&node)); }
     /// Runs the tasks.
@@ -44,6 +54,9 @@ private:
 
     static void addToIndex(Index& index, ISceneNode& node, std::uint32_t key);
 
+    static inline LoadContext* innermost = nullptr;
+
+    LoadContext* outer_; ///< A user's serializer may load another file.
     ISceneManager* scene_;
     std::vector<Grabbed<ISceneNode>> nodes_;
     std::vector<Task> tasks_;

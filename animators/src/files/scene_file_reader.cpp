@@ -3,8 +3,6 @@
 #include "files/load_context.h"
 #include "files/scene_xml.h"
 
-#include <utility>
-
 namespace irranim::detail {
 namespace {
 
@@ -44,7 +42,6 @@ bool SceneFileReader::loadScene(irr::io::IReadFile* file, irr::scene::ISceneUser
     ISceneNode* root = scene.getRootSceneNode();
     LoadContext load(&scene);
     NodeRecorder recorder(load, parent ? parent : root, userData);
-    LoadContext* outerLoad = std::exchange(host_->load, &load);
     const long start = file->getPos();
 
     bool loaded = false;
@@ -60,7 +57,6 @@ bool SceneFileReader::loadScene(irr::io::IReadFile* file, irr::scene::ISceneUser
         }
     }
     load.finish();
-    host_->load = outerLoad;
     return loaded;
 }
 

@@ -16,11 +16,6 @@ struct ItemRange {
     Float4 largest{0}; ///< The greatest size of an item along each axis.
 };
 
-/// Of a box's surface, which is in proportion to the chance that a search meets it.
-template <class Number> Number halfArea(const Number& x, const Number& y, const Number& z) {
-    return x * y + (x + y) * z;
-}
-
 /// Reorders two or more items into two sides, `even` in number or else as is best for searches. Leaves one side
 /// in `range` and returns the other.
 ItemRange split(ItemRange& range, bool even);

@@ -6,12 +6,12 @@ namespace irranim::detail {
 
 class BoxTree::Builder {
 public:
-    Builder(std::vector<Node>& nodes, const FloatBox& whole, std::size_t leafSize, MakeLeaf makeLeaf)
+    Builder(std::vector<WideNode>& nodes, const FloatBox& whole, std::size_t leafSize, MakeLeaf makeLeaf)
         : nodes_(nodes), roomy_(whole.girth() / 30), leafSize_(leafSize), makeLeaf_(makeLeaf) {}
 
     std::uint32_t addNode(const ItemRange& whole, std::size_t depth) {
         // Past this depth only even splits are made, which bounds the depth for any input.
-        const bool even = depth >= maxDepth - 16;
+        const bool even = depth >= WideNode::maxDepth - 16;
         std::array<ItemRange, width> parts{whole};
         std::array<float, width> urgencies{urgencyOf(whole, depth, even)};
         std::size_t count = 1;
@@ -28,11 +28,11 @@ public:
 
         const auto index = static_cast<std::uint32_t>(nodes_.size());
         nodes_.emplace_back();
-        Node node{};
+        WideNode node{};
         for (std::size_t lane = 0; lane < count; ++lane) {
             const ItemRange& part = parts[lane];
-            node.children[lane] =
-                part.size() <= leafSize_ ? makeLeaf_(part.begin, part.size()) | leafBit : addNode(part, depth + 1);
+            node.children[lane] = part.size() <= leafSize_ ? makeLeaf_(part.begin, part.size()) | WideNode::leafBit
+                                                           : addNode(part, depth + 1);
         }
         const Float4 far(std::numeric_limits<float>::infinity());
         for (std::size_t lane = count; lane < width; ++lane) {
@@ -49,6 +49,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t width = WideNode::width;
+
     /// How much a part wants one more of its node's lanes; negative for not at all.
     [[nodiscard]] float urgencyOf(const ItemRange& part, std::size_t depth, bool even) const {
         const Float4 size = part.box.size();
@@ -57,21 +59,21 @@ private:
         if (part.size() <= leafSize_ && !holdsRoom) {
             return -1;
         }
-        return even ? static_cast<float>(part.size()) : halfArea(size[0], size[1], size[2]);
+        return even ? static_cast<float>(part.size()) : part.box.area();
     }
 
-    std::vector<Node>& nodes_;
+    std::vector<WideNode>& nodes_;
     float roomy_; ///< A box that is this thick every way is a large part of the whole.
     std::size_t leafSize_;
     MakeLeaf makeLeaf_;
 };
 
 void BoxTree::build(std::vector<Item>& items, std::size_t leafSize, MakeLeaf makeLeaf) {
-    nodes_.clear();
     if (!items.empty()) {
         nodes_.reserve(items.size() / leafSize + 1);
         const auto all = ItemRange::of(items.data(), items.data() + items.size());
         Builder(nodes_, all.box, leafSize, makeLeaf).addNode(all, 0);
+        nodes_.shrink_to_fit();
     }
 }
 

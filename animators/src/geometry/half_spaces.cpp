@@ -2,76 +2,97 @@
 
 namespace irranim::detail {
 
-// The nearest point lies on at most three planes, each of which pushes outwards, so try every such set.
-std::optional<HalfSpaces::Projection> HalfSpaces::project(const Vec3& wanted) const {
-    std::array<double, capacity> shortfall;
-    double scale = maxAbs(wanted);
-    for (std::size_t i = 0; i < size_; ++i) {
-        shortfall[i] = planes_[i].least - dot(normal(i), wanted);
-        scale += std::abs(planes_[i].least);
+double HalfSpaces::Projection::pushOf(std::size_t plane) const {
+    for (std::size_t i = 0; i < pushCount; ++i) {
+        if (pushes[i].plane == plane) {
+            return pushes[i].size;
+        }
     }
+    return 0;
+}
 
-    struct Push {
-        std::size_t plane;
-        double size;
-    };
-    Projection result;
+// An active-set method: each round takes in the plane that is broken worst, and moves further from `wanted`.
+std::optional<HalfSpaces::Projection> HalfSpaces::project(const Vec3& wanted) const {
+    double scale = maxAbs(wanted);
+    for (const Plane& plane : planes_) {
+        scale += std::abs(plane.least);
+    }
+    const double tolerance = 1e-11 * scale;
+
+    Projection result{wanted, {}, 0};
+    for (std::size_t round = 0; round <= 4 * size(); ++round) { // Only rounding could make it go round in circles.
+        std::size_t worst = size();
+        double worstShortfall = tolerance;
+        for (std::size_t i = 0; i < size(); ++i) {
+            if (const double missing = shortfall(i, result.point); missing > worstShortfall) {
+                worst = i;
+                worstShortfall = missing;
+            }
+        }
+        if (worst == size()) {
+            return result;
+        }
+        if (!extend(result, worst, wanted, tolerance)) {
+            break;
+        }
+    }
+    return std::nullopt;
+}
+
+// The new point lies on the added plane and on at most two of the old, each of which pushes outwards.
+bool HalfSpaces::extend(Projection& result, std::size_t added, const Vec3& wanted, double tolerance) const {
+    const Projection old = result;
     const auto works = [&](std::initializer_list<Push> pushes) {
-        Vec3 shift;
+        Vec3 point = wanted;
         for (const Push& push : pushes) {
             if (!(push.size >= 0)) {
                 return false;
             }
-            shift += normal(push.plane) * push.size;
+            point += normal(push.plane) * push.size;
         }
-        for (std::size_t i = 0; i < size_; ++i) {
-            if (dot(normal(i), shift) < shortfall[i] - 1e-11 * scale) {
+        for (std::size_t i = 0; i < old.pushCount; ++i) {
+            if (shortfall(old.pushes[i].plane, point) > tolerance) {
                 return false;
             }
         }
-        result.point = wanted + shift;
-        for (const Push& push : pushes) {
-            result.pushes[push.plane] = push.size;
-        }
+        result.point = point;
+        result.pushCount = pushes.size();
+        std::copy(pushes.begin(), pushes.end(), result.pushes.begin());
         return true;
     };
 
-    if (works({})) {
-        return result;
+    const std::size_t i = added;
+    const double ofI = shortfall(i, wanted);
+    if (works({{i, ofI}})) {
+        return true;
     }
-    for (std::size_t i = 0; i < size_; ++i) {
-        if (works({{i, shortfall[i]}})) {
-            return result;
+    for (std::size_t first = 0; first < old.pushCount; ++first) {
+        const std::size_t j = old.pushes[first].plane;
+        const double ofJ = shortfall(j, wanted);
+        const double cosine = dot(normal(i), normal(j));
+        const double sine2 = 1 - cosine * cosine;
+        if (sine2 > 1e-12 && works({{i, (ofI - cosine * ofJ) / sine2}, {j, (ofJ - cosine * ofI) / sine2}})) {
+            return true;
         }
     }
-    for (std::size_t i = 0; i < size_; ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-            const double cosine = dot(normal(i), normal(j));
-            const double sine2 = 1 - cosine * cosine;
-            if (sine2 > 1e-12 && works({{i, (shortfall[i] - cosine * shortfall[j]) / sine2},
-                                        {j, (shortfall[j] - cosine * shortfall[i]) / sine2}})) {
-                return result;
+    for (std::size_t first = 0; first < old.pushCount; ++first) {
+        for (std::size_t second = 0; second < first; ++second) {
+            const std::size_t j = old.pushes[first].plane;
+            const std::size_t k = old.pushes[second].plane;
+            const Vec3 jk = cross(normal(j), normal(k));
+            const Vec3 ki = cross(normal(k), normal(i));
+            const Vec3 ij = cross(normal(i), normal(j));
+            const double volume = dot(normal(i), jk);
+            if (std::abs(volume) < 1e-7) {
+                continue;
+            }
+            const Vec3 shift = (jk * ofI + ki * shortfall(j, wanted) + ij * shortfall(k, wanted)) / square(volume);
+            if (works({{i, dot(shift, jk)}, {j, dot(shift, ki)}, {k, dot(shift, ij)}})) {
+                return true;
             }
         }
     }
-    for (std::size_t i = 0; i < size_; ++i) {
-        for (std::size_t j = 0; j < i; ++j) {
-            for (std::size_t k = 0; k < j; ++k) {
-                const Vec3 jk = cross(normal(j), normal(k));
-                const Vec3 ki = cross(normal(k), normal(i));
-                const Vec3 ij = cross(normal(i), normal(j));
-                const double volume = dot(normal(i), jk);
-                if (std::abs(volume) < 1e-7) {
-                    continue;
-                }
-                const Vec3 shift = (jk * shortfall[i] + ki * shortfall[j] + ij * shortfall[k]) / square(volume);
-                if (works({{i, dot(shift, jk)}, {j, dot(shift, ki)}, {k, dot(shift, ij)}})) {
-                    return result;
-                }
-            }
-        }
-    }
-    return std::nullopt;
+    return false;
 }
 
 } // namespace irranim::detail

@@ -25,6 +25,7 @@ struct Transform {
         return same(x, other.x) && same(y, other.y) && same(z, other.z);
     }
     [[nodiscard]] bool isFinite() const { return detail::isFinite(x + y + z + origin); }
+    [[nodiscard]] bool isMirrored() const { return dot(x, cross(y, z)) < 0; }
     /// Nothing if it flattens space.
     [[nodiscard]] std::optional<Transform> inverse() const;
     /// No length grows by more than this factor.

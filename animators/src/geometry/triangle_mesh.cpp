@@ -43,7 +43,6 @@ TriangleMesh::TriangleMesh(const std::vector<Triangle>& triangles) {
         leaves.emplace_back(first, count);
         return static_cast<std::uint32_t>(leaves.size() - 1);
     });
-    tree_.shrink();
     const Float4 nan(std::numeric_limits<float>::quiet_NaN());
     packets_.reserve(leaves.size());
     for (const auto& [first, count] : leaves) {

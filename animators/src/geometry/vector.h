@@ -1,6 +1,8 @@
 #pragma once
 
-#include <irrlicht.h>
+#include <matrix4.h>
+#include <triangle3d.h>
+#include <vector3d.h>
 
 #include <algorithm>
 #include <cmath>
@@ -95,7 +97,7 @@ struct Box {
     static Box around(const Vec3& a, const Vec3& b, double margin) {
         Box box{a, a};
         box.add(b);
-        return {box.low - Vec3(margin), box.high + Vec3(margin)};
+        return box.grown(margin);
     }
     static Box everywhere() { return {Vec3(-infinity), Vec3(infinity)}; }
 
@@ -104,6 +106,7 @@ struct Box {
         low = {std::min(low.X, other.low.X), std::min(low.Y, other.low.Y), std::min(low.Z, other.low.Z)};
         high = {std::max(high.X, other.high.X), std::max(high.Y, other.high.Y), std::max(high.Z, other.high.Z)};
     }
+    [[nodiscard]] Box grown(double margin) const { return {low - Vec3(margin), high + Vec3(margin)}; }
     [[nodiscard]] bool isEmpty() const { return low.X > high.X; }
     [[nodiscard]] Vec3 centre() const { return (low + high) * 0.5; }
     [[nodiscard]] bool contains(const Box& other) const {

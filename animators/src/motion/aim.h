@@ -1,9 +1,9 @@
 #pragma once
 
-#include "motion/archive.h"
+#include "motion/progress.h"
 #include "motion/turning.h"
 
-#include <irranim/look_at_animator.h>
+#include <irranim/look_axes.h>
 
 namespace irranim::detail {
 
@@ -44,7 +44,11 @@ public:
     /// Degrees from the last direction, on the axes that it turns; infinity if there is none.
     [[nodiscard]] double error(const Rules& rules) const;
 
-    void exchange(Archive& archive) { archive(heading_, rest_, direction_); }
+    void exchange(Progress& progress) {
+        progress("Heading", heading_);
+        progress("Rest", rest_);
+        progress("ToTarget", direction_);
+    }
 
 private:
     [[nodiscard]] Angles goalFor(const Vec3& direction, double noise, const Rules& rules) const;

@@ -16,141 +16,115 @@ bool playsEverything(IAnimatedMeshSceneNode& node) {
            static_cast<irr::u32>(node.getEndFrame()) + 1 == node.getMesh()->getFrameCount();
 }
 
-std::uint8_t slotsFor(bool forCharacter) {
-    return forCharacter ? 4 : 2;
+const Clip& clipFor(const Clips& clips, ClipPlayer::Activity activity) {
+    return clips.*clipMembers[static_cast<std::size_t>(activity)];
 }
 
 } // namespace
 
 void addFields(Fields& fields, Clips& clips, bool forCharacter) {
-    for (std::size_t i = 0; i < slotsFor(forCharacter); ++i) {
+    for (std::size_t i = 0; i < (forCharacter ? 4U : 2U); ++i) {
         fields.push_back({clipNames[i], &(clips.*clipMembers[i])});
     }
     fields.push_back({"FadeTime", &clips.fadeTime, Unit::Seconds, {0, 60}});
 }
 
-Clips ClipPlayer::clips() const {
-    Clips result;
-    for (std::size_t i = 0; state_ && i < state_->slotCount; ++i) {
-        const Slot& slot = state_->slots[i];
-        Clip& clip = result.*clipMembers[i] = Clip(slot.firstFrame, slot.lastFrame, slot.speed);
-        clip.name = slot.name ? *slot.name : "";
-        clip.framesPerSecond = slot.framesPerSecond;
-        result.fadeTime = state_->fadeTime;
-    }
-    return result;
+bool hasAnyClip(const Clips& clips) {
+    return std::any_of(clipMembers.begin(), clipMembers.end(), [&](auto member) { return (clips.*member).isSet(); });
 }
 
-void ClipPlayer::setClips(const Clips& clips, bool forCharacter) {
-    if (!state_) {
-        if (clips.fadeTime == Clips().fadeTime && std::none_of(clipMembers.begin(), clipMembers.end(),
-                                                               [&](auto member) { return (clips.*member).isSet(); })) {
-            return;
+void ClipPlayer::noteChange(const Clips& before, const Clips& after) {
+    inUse_ = inUse_ || hasAnyClip(after);
+    if (wanted_ != Activity::None) {
+        const Clip& was = clipFor(before, wanted_);
+        const Clip& is = clipFor(after, wanted_);
+        if (was.name != is.name || was.firstFrame != is.firstFrame || was.lastFrame != is.lastFrame) {
+            wanted_ = Activity::None;
         }
-        state_ = std::make_unique<State>();
-        state_->slotCount = slotsFor(forCharacter);
-        state_->slots = std::make_unique<Slot[]>(state_->slotCount); // NOLINT(modernize-avoid-c-arrays)
-    }
-    state_->fadeTime = clips.fadeTime;
-    for (std::size_t i = 0; i < state_->slotCount; ++i) {
-        const Clip& clip = clips.*clipMembers[i];
-        Slot& slot = state_->slots[i];
-        if (state_->wanted == i && (clip.name != (slot.name ? *slot.name : "") || clip.firstFrame != slot.firstFrame ||
-                                    clip.lastFrame != slot.lastFrame)) {
-            state_->wanted = none;
-        }
-        slot = {clip.name.empty() ? nullptr : std::make_unique<const std::string>(clip.name), clip.firstFrame,
-                clip.lastFrame, clip.framesPerSecond, clip.speed};
     }
 }
 
-std::optional<std::string> ClipPlayer::start(ISceneNode& node, std::uint8_t index) {
-    State& state = *state_;
-    const Slot& slot = state.slots[index];
-    const bool resuming = std::exchange(state.resuming, false) && state.wanted == index;
-    const bool wasPlaying = state.playing != none;
-    state.wanted = index;
-    state.playing = none;
+std::optional<std::string> ClipPlayer::start(ISceneNode& node, const Clips& clips, Activity activity) {
+    const Clip& clip = clipFor(clips, activity);
+    const char* name = clipNames[static_cast<std::size_t>(activity)];
+    const bool resuming = std::exchange(resuming_, false) && wanted_ == activity;
+    const bool wasPlaying = std::exchange(playing_, Activity::None) != Activity::None;
+    wanted_ = activity;
     IAnimatedMeshSceneNode* animated = asAnimated(node);
     if (!animated) {
-        return std::string(clipNames[index]) + " needs an animated mesh node that has a mesh";
+        return std::string(name) + " needs an animated mesh node that has a mesh";
     }
     irr::scene::IAnimatedMesh& mesh = *animated->getMesh();
-    irr::s32 first = slot.firstFrame;
-    irr::s32 last = slot.lastFrame;
+    irr::s32 first = clip.firstFrame;
+    irr::s32 last = clip.lastFrame;
     irr::s32 md2Rate = 0;
-    if (slot.name) {
+    if (!clip.name.empty()) {
         if (mesh.getMeshType() != irr::scene::EAMT_MD2 ||
-            !static_cast<irr::scene::IAnimatedMeshMD2&>(mesh).getFrameLoop(slot.name->c_str(), first, last, md2Rate)) {
-            return std::string(clipNames[index]) + " is " + quoted(*slot.name) +
+            !static_cast<irr::scene::IAnimatedMeshMD2&>(mesh).getFrameLoop(clip.name.c_str(), first, last, md2Rate)) {
+            return std::string(name) + " is " + quoted(clip.name) +
                    ", but the mesh is not an MD2 with a clip of that name";
         }
     } else if (static_cast<irr::u32>(last) > mesh.getFrameCount()) {
-        return std::string(clipNames[index]) + " ends at frame " + numberText(last) + ", but the mesh has " +
+        return std::string(name) + " ends at frame " + numberText(last) + ", but the mesh has " +
                numberText(mesh.getFrameCount()) + " frames";
     }
-    state.meshRate = slot.name ? static_cast<float>(md2Rate) : mesh.getAnimationSpeed();
-    state.playing = index;
+    meshRate_ = clip.name.empty() ? mesh.getAnimationSpeed() : static_cast<float>(md2Rate);
+    playing_ = activity;
 
-    if (skinnedMeshOf(node) && (state.fadeTime > 0 || state.joints.isActive())) {
-        state.joints.take(*animated);
-        animated->setTransitionTime(wasPlaying ? state.fadeTime : 0); // The first clip has nothing to fade from.
+    if (skinnedMeshOf(node) && (clips.fadeTime > 0 || joints_.isActive())) {
+        joints_.take(*animated);
+        animated->setTransitionTime(wasPlaying ? clips.fadeTime : 0); // The first clip has nothing to fade from.
     }
-    animated->setLoopMode(index != static_cast<std::uint8_t>(Activity::Jump));
-    animated->setAnimationSpeed(state.meshRate);
+    animated->setLoopMode(activity != Activity::Jump);
+    animated->setAnimationSpeed(meshRate_);
     animated->setFrameLoop(first, last);
     if (resuming) {
-        animated->setCurrentFrame(state.frame);
+        animated->setCurrentFrame(frame_);
     }
     return std::nullopt;
 }
 
-std::optional<std::string> ClipPlayer::play(ISceneNode& node, Activity activity, double speed) {
-    if (!state_) {
-        return std::nullopt;
+std::optional<std::string> ClipPlayer::play(ISceneNode& node, const Clips& clips, Activity activity, double speed) {
+    if (activity == Activity::Jump && !clips.jump.isSet()) {
+        activity = speed > 0 ? Activity::Walk : Activity::Idle;
     }
-    State& state = *state_;
-    auto index = static_cast<std::uint8_t>(activity);
-    if (activity == Activity::Jump && !state.slots[index].isSet()) {
-        index = static_cast<std::uint8_t>(speed > 0 ? Activity::Walk : Activity::Idle);
+    if (activity == Activity::Run && !clips.run.isSet()) {
+        activity = Activity::Walk;
     }
-    if (index == static_cast<std::uint8_t>(Activity::Run) && !state.slots[index].isSet()) {
-        index = static_cast<std::uint8_t>(Activity::Walk);
-    }
+    const Clip& wanted = clipFor(clips, activity);
     IAnimatedMeshSceneNode* animated = asAnimated(node);
-    if (animated && state.playing == index && playsEverything(*animated) &&
-        (state.slots[index].name || state.slots[index].firstFrame > 0 ||
-         state.slots[index].lastFrame < animated->getEndFrame())) {
-        state.resuming = true;
+    if (animated && playing_ == activity && playsEverything(*animated) &&
+        (!wanted.name.empty() || wanted.firstFrame > 0 || wanted.lastFrame < animated->getEndFrame())) {
+        resuming_ = true;
     }
     std::optional<std::string> missing;
-    if (state.slots[index].isSet() && (index != state.wanted || state.resuming)) {
-        missing = start(node, index);
+    if (wanted.isSet() && (activity != wanted_ || resuming_)) {
+        missing = start(node, clips, activity);
     }
     if (!animated) {
-        state.playing = none;
-    } else if (state.playing != none) {
-        const Slot& slot = state.slots[state.playing];
-        const double rate = slot.framesPerSecond > 0 ? slot.framesPerSecond : state.meshRate;
-        const double matched = slot.speed > 0 && index != 0 ? std::min(rate * speed / slot.speed, 1e6) : rate;
-        animated->setAnimationSpeed(static_cast<float>(state.playing == index || state.playing == 0 ? matched : 0));
-        state.frame = animated->getFrameNr();
+        playing_ = Activity::None;
+    } else if (playing_ != Activity::None) {
+        const Clip& clip = clipFor(clips, playing_);
+        const double rate = clip.framesPerSecond > 0 ? clip.framesPerSecond : meshRate_;
+        const double matched =
+            clip.speed > 0 && activity != Activity::Idle ? std::min(rate * speed / clip.speed, 1e6) : rate;
+        animated->setAnimationSpeed(
+            static_cast<float>(playing_ == activity || playing_ == Activity::Idle ? matched : 0));
+        frame_ = animated->getFrameNr();
     }
-    if (animated && state.joints.isActive()) {
+    if (animated && joints_.isActive()) {
         JointControl::pose(*animated);
     }
     return missing;
 }
 
-void ClipPlayer::exchange(Archive& archive) {
-    std::uint8_t wanted = state_ ? state_->wanted : none;
-    float frame = state_ ? state_->frame : 0;
-    archive(wanted, frame);
-    if (archive.isReading() && state_ && wanted < state_->slotCount) {
-        state_->wanted = wanted;
-        state_->frame = frame;
-        state_->resuming = true;
+void ClipPlayer::exchange(Progress& progress) {
+    static constexpr std::array<const char*, 5> activities{"Idle", "Walk", "Run", "Jump", "None"};
+    if (inUse_ || progress.isReading()) {
+        progress.choice("Clip", wanted_, activities);
+        progress("ClipFrame", frame_);
     }
+    resuming_ = progress.isReading() ? wanted_ != Activity::None : resuming_;
 }
 
 } // namespace irranim::detail

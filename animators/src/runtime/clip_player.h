@@ -1,62 +1,40 @@
 #pragma once
 
 #include "engine/skeleton.h"
-#include "motion/archive.h"
+#include "motion/progress.h"
 #include "settings/field.h"
-
-#include <memory>
 
 namespace irranim::detail {
 
 /// Appends the clips' fields; run and jump only `forCharacter`.
 void addFields(Fields& fields, Clips& clips, bool forCharacter);
 
+bool hasAnyClip(const Clips& clips);
+
 /// Plays the clip that goes with what a node is doing.
 class ClipPlayer {
 public:
-    enum class Activity : std::uint8_t { Idle, Walk, Run, Jump };
+    enum class Activity : std::uint8_t { Idle, Walk, Run, Jump, None };
 
-    [[nodiscard]] Clips clips() const;
-    void setClips(const Clips& clips, bool forCharacter);
-    [[nodiscard]] bool hasClips() const { return state_ != nullptr; }
-    void prepareClone(ISceneNode& clone) const {
-        if (state_) {
-            state_->joints.prepareClone(clone);
-        }
-    }
+    void noteChange(const Clips& before, const Clips& after);
+    void prepareClone(ISceneNode& clone) const { joints_.prepareClone(clone); }
+    /// Whether play() has anything to do.
+    [[nodiscard]] bool isInUse() const { return inUse_; }
 
     /// `speed` is in units/s. Returns what is missing from the node or its mesh, when a clip cannot start.
-    std::optional<std::string> play(ISceneNode& node, Activity activity, double speed);
-    void exchange(Archive& archive);
+    std::optional<std::string> play(ISceneNode& node, const Clips& clips, Activity activity, double speed);
+    void exchange(Progress& progress);
 
 private:
-    static constexpr std::uint8_t none = 4;
+    std::optional<std::string> start(ISceneNode& node, const Clips& clips, Activity activity);
 
-    struct Slot {
-        std::unique_ptr<const std::string> name;
-        int firstFrame = 0;
-        int lastFrame = -1;
-        float framesPerSecond = 0;
-        float speed = 0;
-
-        [[nodiscard]] bool isSet() const { return name || lastFrame >= 0; }
-    };
-    /// Most nodes have no clips, and do not pay for this.
-    struct State {
-        std::unique_ptr<Slot[]> slots; // NOLINT(modernize-avoid-c-arrays): a vector is three times the size
-        JointControl joints;
-        float fadeTime = 0;
-        float meshRate = 0; ///< Frames/s of the current clip when it has none of its own.
-        float frame = 0;
-        std::uint8_t slotCount = 0;
-        std::uint8_t wanted = none;
-        std::uint8_t playing = none; ///< Differs if the wanted one is missing.
-        bool resuming = false;       ///< From a file or a clone: the clip starts at `frame`.
-    };
-
-    std::optional<std::string> start(ISceneNode& node, std::uint8_t index);
-
-    std::unique_ptr<State> state_;
+    JointControl joints_;
+    float meshRate_ = 0; ///< Frames/s of the current clip when it has none of its own.
+    float frame_ = 0;
+    Activity wanted_ = Activity::None;
+    Activity playing_ = Activity::None; ///< Differs if the wanted one is missing.
+    bool resuming_ = false;             ///< From a file or a clone: the clip starts at `frame_`.
+    bool inUse_ = false;
 };
 
 } // namespace irranim::detail

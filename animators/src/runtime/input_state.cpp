@@ -66,10 +66,8 @@ InputGate::Status InputGate::update(ICameraSceneNode& camera, bool windowActive)
     const bool justLost = std::exchange(windowWasActive_, windowActive) && !windowActive;
     windowLost_ = !windowActive && (windowLost_ || justLost);
 
-    const auto address =
-        reinterpret_cast<std::uintptr_t>(scene.getGUIEnvironment() ? scene.getGUIEnvironment()->getFocus() : nullptr);
-    const auto focus = static_cast<std::uint16_t>(address == 0 ? 0 : address % 65521 + 1);
-    const bool guiTookFocus = std::exchange(guiFocus_, focus) != focus && focus != 0;
+    const irr::gui::IGUIElement* focus = scene.getGUIEnvironment() ? scene.getGUIEnvironment()->getFocus() : nullptr;
+    const bool guiTookFocus = std::exchange(guiFocus_, focus) != focus && focus;
 
     const bool listening = enabled && scene.getActiveCamera() == &camera && camera.isInputReceiverEnabled();
     return {!listening || justLost || guiTookFocus, listening && !windowLost_};
@@ -137,10 +135,10 @@ ButtonDrag::Change ButtonDrag::handle(const SEvent::SMouseInput& event, MouseBut
 }
 
 Angles LookInput::turnFor(int x, int y, const LookControls& controls) {
-    const auto last = std::exchange(lastPixel_, {static_cast<irr::s16>(x), static_cast<irr::s16>(y)});
+    const auto last = std::exchange(lastPixel_, {x, y});
     const double perPixel = controls.degreesPerPixel;
-    return {(lastPixel_[0] - last[0]) * perPixel,
-            (lastPixel_[1] - last[1]) * (controls.invertY ? -perPixel : perPixel)};
+    return {(static_cast<double>(x) - last.X) * perPixel,
+            (static_cast<double>(y) - last.Y) * (controls.invertY ? -perPixel : perPixel)};
 }
 
 Angles LookInput::handle(const SEvent& event, const LookControls& controls, int gamepad) {

@@ -26,7 +26,7 @@ public:
     bool enabled = true;
 
 private:
-    std::uint16_t guiFocus_ = 0; ///< A digest of the focused element's address.
+    const irr::gui::IGUIElement* guiFocus_ = nullptr; ///< Only compared.
     bool windowWasActive_ = false;
     bool windowLost_ = false; ///< Some windows never report being active, so only losing it counts.
 };
@@ -106,7 +106,7 @@ private:
 
     Grabbed<irr::gui::ICursorControl> ownCursor_;
     const irr::video::IVideoDriver* driver_ = nullptr; ///< Only compared, to find the device.
-    std::array<irr::s16, 2> lastPixel_{};
+    irr::core::position2di lastPixel_;
     Stick stick_;
     ButtonDrag drag_;
     bool captured_ = false;

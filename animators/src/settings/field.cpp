@@ -85,6 +85,10 @@ bool Field::isReference() const {
     return std::visit([](auto setting) { return isReferenceValue<decltype(setting)>; }, value);
 }
 
+bool Field::isWorld() const {
+    return holdsAny<CollisionQuery**, CollisionWorld**>(value);
+}
+
 bool Field::isValid() const {
     return std::visit([&](const auto& setting) { return fits(settingOf(setting), *this); }, value);
 }

@@ -69,8 +69,10 @@ struct Field {
     Unit unit = Unit::None;
     Range range = anyValue;
 
-    /// A reference's text belongs to whoever holds it.
+    /// A reference's text belongs to whoever holds it. Settings have at most one world and one node.
     [[nodiscard]] bool isReference() const;
+    /// A reference to a world or a query, rather than to a node.
+    [[nodiscard]] bool isWorld() const;
     [[nodiscard]] bool isValid() const;
     [[nodiscard]] std::string text() const;
     /// False if the text is not of the right form. The range is left to isValid().

@@ -47,8 +47,8 @@ Fields fieldsOf(Capsule& capsule) {
             {"FootOffset", &capsule.footOffset, Unit::Length}};
 }
 
-ColliderPart& ColliderBuilder::addPart(ColliderPart::Source source) {
-    ColliderPart& part = *parts.emplace_back(std::make_unique<ColliderPart>());
+NodePart& ColliderBuilder::addPart(NodePart::Source source) {
+    NodePart& part = *parts.emplace_back(std::make_unique<NodePart>());
     part.source = source;
     return part;
 }
@@ -61,7 +61,7 @@ Complaint ColliderBuilder::addPlane(const irr::core::plane3df& plane) {
                " of the origin";
     }
     const Vec3 normal = widen(plane.Normal) / size;
-    ColliderPart& part = addPart(ColliderPart::Source::Plane);
+    NodePart& part = addPart(NodePart::Source::Plane);
     part.shape = Shape::plane(normal * (-plane.D / size), normal);
     part.given = {plane.Normal.X, plane.Normal.Y, plane.Normal.Z, plane.D};
     return std::nullopt;
@@ -80,7 +80,7 @@ Complaint ColliderBuilder::addQuad(const std::array<Vec3f, 4>& corners) {
 }
 
 Complaint ColliderBuilder::addTriangles(const std::vector<Triangle>& triangles, ISceneNode* follows) {
-    ColliderPart& part = addPart(ColliderPart::Source::Triangles);
+    NodePart& part = addPart(NodePart::Source::Triangles);
     const bool inRange = part.setTriangles(triangles, follows);
     if (!inRange || part.mesh->size() == 0) {
         parts.pop_back();
@@ -96,7 +96,7 @@ Complaint ColliderBuilder::addMesh(ISceneNode& node) {
     const std::size_t before = parts.size();
     auto complaint = addTriangles(trianglesOf(node), &node);
     if (parts.size() > before) {
-        parts.back()->source = ColliderPart::Source::Mesh;
+        parts.back()->source = NodePart::Source::Mesh;
     }
     return complaint;
 }
@@ -164,7 +164,7 @@ Complaint ColliderBuilder::addCapsule(ISceneNode* node, Capsule capsule) {
     if (std::string complaint = node ? firstComplaint(fieldsOf(capsule)) : "the node is null"; !complaint.empty()) {
         return complaint;
     }
-    ColliderPart& part = addPart(ColliderPart::Source::Capsule);
+    NodePart& part = addPart(NodePart::Source::Capsule);
     const double radius = capsule.radius;
     part.shape = Shape::capsule(upward(radius - capsule.footOffset), capsule.height - 2 * radius, radius);
     part.given = {capsule.radius, capsule.height, capsule.footOffset};

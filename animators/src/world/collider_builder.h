@@ -1,7 +1,7 @@
 #pragma once
 
-#include "collision/collider_set.h"
 #include "settings/field.h"
+#include "world/collider_list.h"
 
 namespace irranim::detail {
 
@@ -23,10 +23,10 @@ public:
     Complaint addSelector(irr::scene::ITriangleSelector* selector);
     Complaint addCapsule(ISceneNode* node, Capsule capsule);
 
-    ColliderSet::Parts parts;
+    ColliderList::Parts parts;
 
 private:
-    ColliderPart& addPart(ColliderPart::Source source);
+    NodePart& addPart(NodePart::Source source);
     Complaint addLeafSelector(irr::scene::ITriangleSelector& selector);
 };
 

@@ -32,20 +32,27 @@ World* World::add(ISceneNode& parent, ISceneManager& scene) {
     return world;
 }
 
-void World::catchUp(const Reference& reference, const Pulse& pulse) {
-    reference.catchUp(pulse);
-    if (auto* world = static_cast<World*>(reference.nodeAt(pulse.timeMs));
-        world && !world->colliders_.hasLookedAt(pulse.timeMs)) {
-        detail::grab(world)->colliders_.look(pulse);
+World::World(ISceneNode* parent, ISceneManager* scene)
+    : CollisionWorld(parent, scene), frame_(Frame::of(SceneManager)) {
+    frame_->add(stages_);
+}
+
+Surroundings surroundingsIn(World* world, std::uint32_t layers, const ISceneNode* own, Watch* watch) {
+    const PartFilter filter{layers, own};
+    if (watch) {
+        watch->join(world ? &world->stages().set.watches() : nullptr);
+        watch->filter = filter;
     }
+    return {world ? &world->colliders() : nullptr, filter, watch};
 }
 
 void World::OnAnimate(irr::u32 timeMs) {
-    // An animator may have looked already in this frame; in a second frame at the same time none does.
-    if (!colliders_.hasLookedAt(timeMs) || animatedAt_ == timeMs) {
-        colliders_.look({timeMs});
+    if (frame_->scene() != SceneManager) {
+        frame_->remove(stages_);
+        frame_ = Frame::of(SceneManager);
+        frame_->add(stages_);
     }
-    animatedAt_ = timeMs;
+    frame_->animate(*this, timeMs, pass_);
     ISceneNode::OnAnimate(timeMs);
 }
 
@@ -69,11 +76,13 @@ std::optional<ColliderId> World::addCollider(const char* call, Surface surface,
 }
 
 void World::insert(ColliderBuilder& built, ColliderId id, const Surface& surface, bool enabled) {
+    std::uint32_t number = 0;
     for (auto& part : built.parts) {
-        part->id = id;
+        number = std::max(number + 1, part->key.number); // One from a file keeps its own.
+        part->key = {id, number};
         part->surface = surface;
         part->enabled = enabled;
-        colliders_.add(std::move(part));
+        stages_.add(std::move(part));
     }
 }
 
@@ -106,8 +115,8 @@ std::optional<ColliderId> World::addCapsule(ISceneNode* node, const Capsule& cap
                        [&](ColliderBuilder& builder) { return builder.addCapsule(node, capsule); });
 }
 
-bool World::change(const char* call, ColliderId id, FunctionRef<void(ColliderPart&)> edit) {
-    if (colliders_.change(id, edit)) {
+bool World::change(const char* call, ColliderId id, FunctionRef<void(NodePart&)> edit) {
+    if (stages_.list.forEachOf(id, edit)) {
         return true;
     }
     report(std::string("CollisionWorld::") + call + ": there is no collider " +
@@ -116,65 +125,59 @@ bool World::change(const char* call, ColliderId id, FunctionRef<void(ColliderPar
 }
 
 bool World::removeCollider(ColliderId id) {
-    return change("removeCollider", id, [](ColliderPart& part) { part.removed = true; });
+    return change("removeCollider", id, [&](NodePart& part) { stages_.remove(part); });
 }
 
 bool World::setColliderEnabled(ColliderId id, bool enabled) {
-    return change("setColliderEnabled", id, [&](ColliderPart& part) { part.enabled = enabled; });
+    return change("setColliderEnabled", id, [&](NodePart& part) {
+        part.enabled = enabled;
+        stages_.set.noteAltered(part);
+    });
 }
 
 bool World::setSurface(ColliderId id, const Surface& surface) {
     Surface checked = surface;
-    return check("CollisionWorld::setSurface", fieldsOf(checked)) &&
-           change("setSurface", id, [&](ColliderPart& part) { part.surface = surface; });
+    return check("CollisionWorld::setSurface", fieldsOf(checked)) && change("setSurface", id, [&](NodePart& part) {
+               part.surface = surface;
+               stages_.set.noteAltered(part);
+           });
 }
 
 bool World::snapCollider(ColliderId id) {
-    return change("snapCollider", id, [](ColliderPart& part) { part.fresh = true; });
+    return change("snapCollider", id, [&](const NodePart& part) { stages_.snap(part); });
 }
 
 bool World::isColliderEnabled(ColliderId id) const {
-    const ColliderPart* part = colliders_.firstOf(id);
+    const NodePart* part = stages_.list.firstOf(id);
     return part && part->enabled;
 }
 
 std::optional<Surface> World::getSurface(ColliderId id) const {
-    const ColliderPart* part = colliders_.firstOf(id);
+    const NodePart* part = stages_.list.firstOf(id);
     return part ? std::optional(part->surface) : std::nullopt;
 }
 
 std::optional<ColliderId> World::findCollider(const ISceneNode* node) const {
-    for (const auto& part : colliders_.parts()) {
-        if (node && !part->removed && nodeOf(*part) == node) {
-            return part->id;
-        }
-    }
-    return std::nullopt;
+    return stages_.list.idOf(node);
 }
 
 std::size_t World::getTriangleCount() const {
     std::size_t count = 0;
-    for (const auto& part : colliders_.parts()) {
-        count += part->mesh && part->exists() ? part->mesh->size() : 0;
-    }
+    stages_.list.forEach([&](const NodePart& part) { count += part.mesh ? part.mesh->size() : 0; });
     return count;
 }
 
 std::optional<irr::core::aabbox3df> World::getColliderBounds() const {
     Box all;
-    for (const auto& part : colliders_.parts()) {
-        if (part->isSolid() && part->source != ColliderPart::Source::Plane) {
-            all.add(part->bounds);
+    stages_.list.forEach([&](const NodePart& part) {
+        if (part.isSolid() && !part.isPlane()) {
+            all.add(part.bounds());
         }
-    }
+    });
     return all.isEmpty() ? std::nullopt : std::optional(irr::core::aabbox3df(narrow(all.low), narrow(all.high)));
 }
 
-std::optional<Hit> World::castRay(const Vec3f& from, const Vec3f& to, const Filter& filter) {
-    return castSphere(from, to, 0, filter);
-}
-
-std::optional<Hit> World::castSphere(const Vec3f& from, const Vec3f& to, float radius, const Filter& filter) {
+std::optional<Hit> World::cast(const Vec3f& from, const Vec3f& to, float radius, const Filter& filter) const {
     const Vec3 start = widen(from);
     const Vec3 end = widen(to);
     if (!isFinite(start + end) || !fromZero.contains(radius)) {
@@ -183,7 +186,12 @@ std::optional<Hit> World::castSphere(const Vec3f& from, const Vec3f& to, float r
                check(subject, "radius", radius, Unit::Length, fromZero));
         return std::nullopt;
     }
-    return colliders_.cast(start, end, radius, filter);
+    const auto hit = stages_.set.cast(start, end, radius, {filter.layers, filter.ignore, filter.alsoIgnore});
+    if (!hit) {
+        return std::nullopt;
+    }
+    return Hit{static_cast<float>(hit->fraction), narrow(hit->point), narrow(hit->normal), hit->part->key.id,
+               nodeOf(*hit->part)};
 }
 
 ISceneNode* World::clone(ISceneNode* newParent, ISceneManager* newManager) {
@@ -191,21 +199,11 @@ ISceneNode* World::clone(ISceneNode* newParent, ISceneManager* newManager) {
     auto* copy = new World(parent, newManager ? newManager : SceneManager);
     copy->cloneMembers(this, newManager);
     copy->lastId_ = lastId_;
-    for (const auto& part : colliders_.parts()) {
-        if (part->exists()) {
-            auto twin = std::make_unique<ColliderPart>();
-            static_cast<Solid&>(*twin) = *part;
-            twin->source = part->source;
-            twin->enabled = part->enabled;
-            twin->mesh = part->mesh;
-            twin->meshToNode = part->meshToNode;
-            twin->shape = part->shape;
-            twin->given = part->given;
-            twin->after = part->pose.toWorld;
-            twin->node.copyForClone(part->node, this, *copy);
-            copy->colliders_.add(std::move(twin));
-        }
-    }
+    stages_.list.forEach([&](const NodePart& part) {
+        auto twin = part.twin();
+        twin->node.copyForClone(part.node, this, *copy);
+        copy->stages_.add(std::move(twin), part.pose().toWorld); // Its node may be yet to come.
+    });
     if (parent) {
         copy->drop();
     }
@@ -215,14 +213,14 @@ ISceneNode* World::clone(ISceneNode* newParent, ISceneManager* newManager) {
 void World::drawDebug(const DebugLineSink& sink) const {
     const DebugLines lines(sink, DebugLines::collider);
     const auto bounds = getColliderBounds();
-    for (const auto& part : colliders_.parts()) {
-        if (!part->isSolid()) {
-            continue;
+    stages_.list.forEach([&](const NodePart& part) {
+        if (!part.isSolid()) {
+            return;
         }
-        const Transform& pose = part->pose.toWorld;
-        const Shape& shape = part->shape;
-        if (part->mesh) {
-            for (const Triangle& triangle : part->mesh->triangles()) {
+        const Transform& pose = part.pose().toWorld;
+        const Shape& shape = part.shape;
+        if (part.mesh) {
+            for (const Triangle& triangle : part.mesh->triangles()) {
                 const Vec3 a = pose.point(widen(triangle.pointA));
                 const Vec3 b = pose.point(widen(triangle.pointB));
                 const Vec3 c = pose.point(widen(triangle.pointC));
@@ -230,7 +228,7 @@ void World::drawDebug(const DebugLineSink& sink) const {
                 lines.line(b, c);
                 lines.line(c, a);
             }
-        } else if (part->source == ColliderPart::Source::Capsule) {
+        } else if (part.isCapsule()) {
             lines.capsule(pose.point(shape.a - upward(shape.radius)), shape.radius,
                           shape.b.Y - shape.a.Y + 2 * shape.radius);
         } else {
@@ -242,7 +240,7 @@ void World::drawDebug(const DebugLineSink& sink) const {
                 lines.line(shape.a + v * i - u * 10, shape.a + v * i + u * 10);
             }
         }
-    }
+    });
 }
 
 } // namespace irranim::detail

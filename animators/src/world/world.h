@@ -1,6 +1,7 @@
 #pragma once
 
 #include "world/collider_builder.h"
+#include "world/world_stages.h"
 
 #include <irranim/debug_draw.h>
 
@@ -14,10 +15,10 @@ public:
     static World* add(ISceneNode& parent, ISceneManager& scene);
     /// The world that a reference names, if it is alive and in a scene. Null for a user's own query.
     static World* of(const Reference& reference) { return static_cast<World*>(reference.node()); }
-    /// Brings the world that a reference names, if any, up to a time.
-    static void catchUp(const Reference& reference, const Pulse& pulse);
+    ~World() override { frame_->remove(stages_); }
 
-    [[nodiscard]] const ColliderSet& colliders() const { return colliders_; }
+    WorldStages& stages() { return stages_; }
+    [[nodiscard]] const ColliderSet& colliders() const { return stages_.set; }
     void drawDebug(const DebugLineSink& sink) const;
 
     std::optional<ColliderId> addPlane(const irr::core::plane3df& plane, const Surface& surface) override;
@@ -37,8 +38,19 @@ public:
     [[nodiscard]] std::size_t getTriangleCount() const override;
     [[nodiscard]] std::optional<irr::core::aabbox3df> getColliderBounds() const override;
 
-    std::optional<Hit> castRay(const Vec3f& from, const Vec3f& to, const Filter& filter) override;
-    std::optional<Hit> castSphere(const Vec3f& from, const Vec3f& to, float radius, const Filter& filter) override;
+    std::optional<Hit> castRay(const Vec3f& from, const Vec3f& to, const Filter& filter) override {
+        return cast(from, to, 0, filter);
+    }
+    [[nodiscard]] std::optional<Hit> castRay(const Vec3f& from, const Vec3f& to, const Filter& filter) const override {
+        return cast(from, to, 0, filter);
+    }
+    std::optional<Hit> castSphere(const Vec3f& from, const Vec3f& to, float radius, const Filter& filter) override {
+        return cast(from, to, radius, filter);
+    }
+    [[nodiscard]] std::optional<Hit> castSphere(const Vec3f& from, const Vec3f& to, float radius,
+                                                const Filter& filter) const override {
+        return cast(from, to, radius, filter);
+    }
 
     void OnAnimate(irr::u32 timeMs) override;
     void render() override {}
@@ -49,17 +61,24 @@ public:
     void deserializeAttributes(irr::io::IAttributes* in, irr::io::SAttributeReadWriteOptions* options) override;
 
 private:
-    World(ISceneNode* parent, ISceneManager* scene) : CollisionWorld(parent, scene) {}
+    World(ISceneNode* parent, ISceneManager* scene);
+
+    [[nodiscard]] std::optional<Hit> cast(const Vec3f& from, const Vec3f& to, float radius, const Filter& filter) const;
 
     std::optional<ColliderId> addCollider(const char* call, Surface surface,
                                           FunctionRef<ColliderBuilder::Complaint(ColliderBuilder&)> build);
     void insert(ColliderBuilder& built, ColliderId id, const Surface& surface, bool enabled);
-    bool change(const char* call, ColliderId id, FunctionRef<void(ColliderPart&)> edit);
+    bool change(const char* call, ColliderId id, FunctionRef<void(NodePart&)> edit);
 
-    ColliderSet colliders_;
+    WorldStages stages_{*this};
+    Grabbed<Frame> frame_;
+    std::uint32_t pass_ = 0; ///< The latest in which the engine came to it.
     std::uint32_t lastId_ = 0;
-    std::optional<irr::u32> animatedAt_;
     irr::core::aabbox3df noBox_{0, 0, 0, 0, 0, 0};
 };
+
+/// For one who moves in a world, or in none: it collides with `layers` but not with its own node. A watch is moved
+/// to that world.
+Surroundings surroundingsIn(World* world, std::uint32_t layers, const ISceneNode* own, Watch* watch = nullptr);
 
 } // namespace irranim::detail

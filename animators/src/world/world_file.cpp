@@ -18,7 +18,12 @@ constexpr std::int64_t maxId = 1'000'000'000;
 
 /// A collider's attributes, as they were read.
 struct SavedCollider {
-    std::vector<std::pair<std::string, std::string>> shapes; ///< Attribute name and value.
+    struct Shape {
+        std::string attribute, text;
+        std::uint32_t number;
+    };
+
+    std::vector<Shape> shapes;
     Surface surface;
     bool enabled = true;
 
@@ -30,16 +35,16 @@ struct SavedCollider {
 };
 using SavedColliders = std::map<ColliderId, SavedCollider>;
 
-std::string shapeText(const ColliderPart& part) {
+std::string shapeText(const NodePart& part) {
     const std::string node = part.node.isSet() ? referenceText(part.node) : "";
     switch (part.source) {
-    case ColliderPart::Source::Plane:
-        return "plane " + numbersText(part.given);
-    case ColliderPart::Source::Capsule:
-        return "capsule " + numbersText(part.given) + " on " + node;
-    case ColliderPart::Source::Mesh:
+    case NodePart::Source::Plane:
+        return "plane " + numbersText(std::vector(part.given.begin(), part.given.end()));
+    case NodePart::Source::Capsule:
+        return "capsule " + numbersText(std::vector(part.given.begin(), part.given.begin() + 3)) + " on " + node;
+    case NodePart::Source::Mesh:
         return "mesh " + node;
-    case ColliderPart::Source::Triangles:
+    case NodePart::Source::Triangles:
         break;
     }
     std::string text = "triangles";
@@ -64,7 +69,10 @@ void takeColliderAttribute(AttributeReader::Attribute& attribute, SavedColliders
     SavedCollider& collider = colliders[static_cast<ColliderId>(id)];
     const std::string_view setting = name.substr(std::min(dot + 1, name.size()));
     if (setting.empty() || equalIgnoringCase(setting.substr(0, 4), "Part")) {
-        collider.shapes.emplace_back(attribute.name, std::move(attribute.value));
+        int number = 1;
+        (void)parseInto(number, setting.substr(std::min<std::size_t>(setting.size(), 4)));
+        collider.shapes.push_back({attribute.name, std::move(attribute.value),
+                                   static_cast<std::uint32_t>(std::clamp<std::int64_t>(number, 1, maxId))});
         attribute.taken = true;
     }
     for (const Field& field : collider.fields()) {
@@ -132,6 +140,25 @@ ColliderBuilder::Complaint build(ColliderBuilder& builder, std::string text, Loa
     return builder.addTriangles(triangles, node);
 }
 
+ColliderBuilder buildAll(ColliderId id, const SavedCollider& collider, LoadContext& load, const std::string& subject) {
+    ColliderBuilder builder;
+    for (const auto& [name, text, number] : collider.shapes) {
+        const std::size_t first = builder.parts.size();
+        const std::string about = std::string(subject).append(": ").append(name);
+        if (const auto complaint = build(builder, text, load, about); complaint && !complaint->empty()) {
+            report(about + ": " + *complaint);
+        }
+        if (first < builder.parts.size()) {
+            builder.parts[first]->key.number = number;
+        }
+    }
+    if (collider.shapes.empty()) {
+        report(subject + ": " + std::string(colliderPrefix) + textOf(static_cast<std::uint32_t>(id)) +
+               " has settings but no shape");
+    }
+    return builder;
+}
+
 } // namespace
 
 void World::serializeAttributes(irr::io::IAttributes* out, irr::io::SAttributeReadWriteOptions* options) const {
@@ -139,20 +166,17 @@ void World::serializeAttributes(irr::io::IAttributes* out, irr::io::SAttributeRe
     writeVersion(*out);
     writeAttribute(*out, "LastId", textOf(lastId_));
     std::optional<ColliderId> current;
-    int partNumber = 0;
-    for (const auto& part : colliders_.parts()) {
-        if (!part->exists() || part->node.isLost()) {
-            continue;
+    stages_.list.forEach([&](const NodePart& part) {
+        if (part.node.isLost()) {
+            return;
         }
-        const std::string name = std::string(colliderPrefix) + textOf(static_cast<std::uint32_t>(part->id));
-        partNumber = current == part->id ? partNumber + 1 : 1;
-        current = part->id;
-        writeAttribute(*out, partNumber == 1 ? name : name + ".Part" + textOf(partNumber), shapeText(*part));
-        SavedCollider settings{{}, part->surface, part->enabled};
-        for (const Field& field : partNumber == 1 ? settings.fields() : Fields()) {
+        const std::string name = std::string(colliderPrefix) + textOf(static_cast<std::uint32_t>(part.key.id));
+        writeAttribute(*out, part.key.number == 1 ? name : name + ".Part" + textOf(part.key.number), shapeText(part));
+        SavedCollider settings{{}, part.surface, part.enabled};
+        for (const Field& field : std::exchange(current, part.key.id) != part.key.id ? settings.fields() : Fields()) {
             writeAttribute(*out, name + '.' + field.name, field.text());
         }
-    }
+    });
 }
 
 void World::deserializeAttributes(irr::io::IAttributes* in, irr::io::SAttributeReadWriteOptions* options) {
@@ -182,28 +206,16 @@ void World::deserializeAttributes(irr::io::IAttributes* in, irr::io::SAttributeR
     reader.finish();
     lastId_ = std::max({lastId_, static_cast<std::uint32_t>(lastId),
                         saved.empty() ? 0 : static_cast<std::uint32_t>(saved.rbegin()->first)});
-    for (const auto& part : colliders_.parts()) {
-        colliders_.change(part->id, [](ColliderPart& each) { each.removed = true; });
-    }
+    stages_.list.forEach([&](NodePart& part) { stages_.remove(part); });
 
     const std::shared_ptr<World> held = detail::grab(this);
-    LoadContext::whenLoaded(
-        SceneManager, [held, saved = std::move(saved), subject = reader.subject()](LoadContext& load) {
-            for (const auto& [id, collider] : saved) {
-                ColliderBuilder builder;
-                for (const auto& [name, text] : collider.shapes) {
-                    const std::string about = std::string(subject).append(": ").append(name);
-                    if (const auto complaint = build(builder, text, load, about); complaint && !complaint->empty()) {
-                        report(about + ": " + *complaint);
-                    }
-                }
-                if (collider.shapes.empty()) {
-                    report(subject + ": " + std::string(colliderPrefix) + textOf(static_cast<std::uint32_t>(id)) +
-                           " has settings but no shape");
-                }
-                held->insert(builder, id, collider.surface, collider.enabled);
-            }
-        });
+    LoadContext::whenLoaded(SceneManager,
+                            [held, saved = std::move(saved), subject = reader.subject()](LoadContext& load) {
+                                for (const auto& [id, collider] : saved) {
+                                    ColliderBuilder builder = buildAll(id, collider, load, subject);
+                                    held->insert(builder, id, collider.surface, collider.enabled);
+                                }
+                            });
 }
 
 } // namespace irranim::detail

@@ -5,144 +5,115 @@
 namespace irranim::detail {
 namespace {
 
-/// Hops lower than this many radii are not impacts, and end a ball's bouncing.
-constexpr double leastHop = 0.01;
-/// Radii that a ball may go straight on from an edge before it looks again. The gap that opens is below leastHop.
-constexpr double edgeStride = 0.05;
-/// Radians by which slip or spin may turn while friction is taken as constant.
-constexpr double frictionTurn = 0.05;
 /// Changes and movement within this many radii of its path make a ball plan again.
 constexpr double nearRadii = 1.05;
+/// An arc of fewer radii than this, which is the slack, goes nowhere.
+constexpr double stallRadii = 1e-4;
 /// Arcs in a row that go nowhere, after which the ball counts as jammed.
 constexpr int maxStalls = 250;
 /// In a wedge, after which the ball is stopped against all sides at once.
 constexpr int maxBouncesInPlace = 32;
-
-/// The squared speed off a surface that gives a hop of this many radii.
-double hopSpeed2(const BallSettings& ball, const Vec3& normal, double radii) {
-    const Vec3 gravity = widen(ball.gravity);
-    return 2 * std::max(-dot(gravity, normal), 0.01 * maxAbs(gravity)) * radii * ball.radius;
-}
-
-bool isImpact(const BallSettings& ball, const Collision& collision, const Vec3& velocity) {
-    return square(collision.speed) > hopSpeed2(ball, collision.normal, leastHop) + 1e-8 * dot(velocity, velocity);
-}
-
-/// How long friction may be taken as constant, given a slip or spin now and one time step later.
-double steadyFor(const Vec3& now, const Vec3& next, double step, double negligible) {
-    const double size = length(now);
-    if (size <= negligible) {
-        return infinity;
-    }
-    const Vec3 direction = now / size;
-    const Vec3 rate = (next - now) / step;
-    const double closing = length(across(rate, direction)) / frictionTurn - dot(rate, direction);
-    return std::max(timeToClose(size, -closing, 0), step);
-}
-
-/// The part of a motion that changes the normal of a contact on an edge or a corner.
-Vec3 aroundFeature(const Separation& contact, const Vec3& motion) {
-    const Vec3 tangential = across(motion, contact.normal);
-    return contact.feature == Feature::Edge ? across(tangential, unit(contact.edge)) : tangential;
-}
-
-/// How long the contact's plane stands for its surface.
-double supportsFor(const BallContact& contact, Path path, double radius) {
-    path.velocity -= contact.velocity;
-    if (contact.separation.feature != Feature::Face) {
-        return timeToClose(edgeStride * radius, -length(aroundFeature(contact.separation, path.velocity)),
-                           -length(aroundFeature(contact.separation, path.acceleration)));
-    }
-    const Shape& face = contact.shape;
-    if (face.kind == Shape::Kind::Plane) {
-        return infinity;
-    }
-    const auto crosses = [&](const Vec3& from, const Vec3& to) {
-        const Vec3 inward = unit(cross(face.normal, to - from));
-        return timeToClose(std::max(dot(inward, path.origin - from), 0.0) + 1e-3 * radius, dot(inward, path.velocity),
-                           dot(inward, path.acceleration));
-    };
-    return std::min({crosses(face.a, face.b), crosses(face.b, face.c), crosses(face.c, face.a)});
-}
+/// Moves out of overlaps, each of which may find new ones.
+constexpr int maxDepenetrations = 16;
+/// In radii: how far below a ball a floor still counts as the one that it is over.
+constexpr double floorReach = 200;
 
 /// How long a turning obstacle can be taken to move without turning, to within a fiftieth of the radius.
-double straightFor(const Obstacle& obstacle, const Vec3& relativeVelocity, double radius) {
-    const double turnRate = obstacle.motion->maxStretch();
-    return std::max(timeToClose(0.02 * radius, -turnRate * radius, -2 * turnRate * length(relativeVelocity)), 1e-5);
+double straightFor(const SurfaceMotion& motion, const Vec3& ownVelocity, const Vec3& relativeVelocity, double radius) {
+    constexpr double shortest = 1e-5; // Seconds, so that a frame has an end.
+    const double turnRate = motion.velocity.maxStretch();
+    const double bending = turnRate * (2 * length(relativeVelocity) + length(ownVelocity));
+    return std::max(std::min(timeToClose(0.02 * radius, -turnRate * radius, -bending), motion.steadyFor), shortest);
 }
 
 } // namespace
 
+// Off a wall or a ceiling nothing brings it back, so a hundredth of the gravity stands in.
+double Ball::hopSpeed2(const BallSettings& ball, const Vec3& normal, double radii) {
+    const Vec3 gravity = widen(ball.gravity);
+    return 2 * std::max(-dot(gravity, normal), 0.01 * maxAbs(gravity)) * radii * ball.radius;
+}
+
 std::optional<Collision> Ball::advance(Step& step) {
-    if (restored_) {
-        step.secondsLeft += std::exchange(elapsed_, 0.0);
-        replan();
-    }
     noticeSurroundings(step);
-    for (;;) {
+    // How colliders move is only known for a step that takes time, and after a load they all seem to stand.
+    const bool waits = step.secondsLeft == 0 && (loaded_ || step.nearMovement) && !justPlaced_;
+    loaded_ = loaded_ && waits;
+    justPlaced_ = false;
+    while (!waits && (duration_ != unplanned || step.eventsLeft > 0)) {
         if (duration_ == unplanned) {
-            if (step.eventsLeft == 0) {
-                return std::nullopt;
-            }
             --step.eventsLeft;
             if (auto collision = startArc(step)) {
                 return collision;
             }
         } else if (fits(step.secondsLeft) || (step.secondsLeft == 0 && elapsed_ == 0)) {
             elapsed_ += std::exchange(step.secondsLeft, 0.0);
-            return std::nullopt;
+            break;
         } else {
-            const Ending ending = ending_;
-            const double way = (maxAbs(path_.velocity) + maxAbs(path_.acceleration) * duration_) * duration_;
-            const bool stalled = !step.nearMovement && way < 1e-4 * step.settings.radius;
-            stalls_ = stalled ? stalls_ + 1 : 0;
-            step.secondsLeft = std::max(step.secondsLeft - (duration_ - elapsed_), 0.0);
-            elapsed_ = duration_;
-            replan();
-            ending_ = ending;
-            if (stalls_ == maxStalls) {
-                jam();
-            }
-            if (step.nearMovement && step.secondsLeft < timePrecision) {
+            finishArc(step);
+            if (step.nearMovement && step.secondsLeft < timePrecision) { // What comes next is not known yet.
                 step.secondsLeft = 0;
-                return std::nullopt;
+                break;
             }
         }
     }
+    finishStep(step);
+    return std::nullopt;
 }
 
 Box Ball::arcBounds(double from, double to, double margin) const {
     return Box::around(path_.at(from), path_.at(to), margin + maxAbs(path_.acceleration) * square(to - from) / 8);
 }
 
-bool Ball::isClear(double seconds, const Surroundings& surroundings, double radius) const {
-    return surroundings.revision() == revision_ &&
-           !surroundings.hasMovement(arcBounds(elapsed_, elapsed_ + seconds, nearRadii * radius));
-}
-
 void Ball::noticeSurroundings(Step& step) {
-    const double reach = nearRadii * step.settings.radius;
-    const auto restOfArc = [&] {
-        return arcBounds(elapsed_, resting_ ? elapsed_ : std::max(duration_, elapsed_), reach);
-    };
-    if (step.surroundings.catchUp(revision_, restOfArc)) {
+    const Surroundings& surroundings = step.surroundings;
+    if (surroundings.takeChange()) {
+        const auto roll = loadedRoll_;
         replan();
+        loadedRoll_ = roll;
+        if (!justPlaced_) {
+            passing_.addJumpsOnto(position(), surroundings);
+        }
     }
     step.nearMovement = false;
-    if (step.surroundings.isCalm() || step.crushed) {
+    if (surroundings.isCalm()) {
         return;
     }
+    const double reach = nearRadii * step.settings.radius;
     const double seconds = step.secondsLeft;
-    if (fits(seconds)) {
-        step.nearMovement = step.surroundings.hasMovement(arcBounds(elapsed_, elapsed_ + seconds, reach));
-    } else {
-        const double fastest =
-            length(velocity()) + length(angularVelocity()) * reach + length(widen(step.settings.gravity)) * seconds;
-        step.nearMovement =
-            step.surroundings.hasMovement(Box::around(position(), position(), reach + fastest * seconds));
-    }
-    if (step.nearMovement) {
+    const double fastest =
+        length(velocity()) + length(angularVelocity()) * reach + length(widen(step.settings.gravity)) * seconds;
+    step.nearMovement =
+        surroundings.hasMovement(fits(seconds) ? arcBounds(elapsed_, elapsed_ + seconds, reach)
+                                               : Box::around(position(), position(), reach + fastest * seconds));
+    if (step.nearMovement && duration_ != unplanned) {
         replan();
+    }
+}
+
+void Ball::finishArc(Step& step) {
+    const Ending ending = ending_;
+    const double way = (maxAbs(path_.velocity) + maxAbs(path_.acceleration) * duration_) * duration_;
+    stalls_ = !step.nearMovement && way < stallRadii * step.settings.radius ? stalls_ + 1 : 0;
+    // Between closing surfaces its flights get ever shorter, and never end.
+    const int bounces = step.nearMovement && way < leastHop * step.settings.radius && !supported_ ? bouncesHere_ : 0;
+    step.secondsLeft = std::max(step.secondsLeft - (duration_ - elapsed_), 0.0);
+    elapsed_ = duration_;
+    replan();
+    ending_ = ending;
+    bouncesHere_ = std::max(bouncesHere_, bounces);
+    if (stalls_ == maxStalls) {
+        jam();
+    }
+}
+
+void Ball::finishStep(const Step& step) {
+    const double radius = step.settings.radius;
+    if (passing_.release({position(), 0, radius}, step.surroundings)) {
+        replan();
+    }
+    if (Watch* watch = step.surroundings.watch) {
+        watch->setRegion(arcBounds(elapsed_, resting_ ? elapsed_ : std::max(duration_, elapsed_), nearRadii * radius));
     }
 }
 
@@ -150,8 +121,8 @@ void Ball::replan() {
     if (spinning_ && elapsed_ > 0) {
         const Transform rounded = attitude();
         const Transform rotation = rotationAlong(rounded.z, rounded.y);
-        forward_ = narrow(rotation.z);
-        up_ = narrow(rotation.y);
+        forward_ = rotation.z;
+        up_ = rotation.y;
     }
     bouncesHere_ = elapsed_ > timePrecision ? 0 : bouncesHere_;
     path_ = {position(), velocity(), {}};
@@ -161,8 +132,8 @@ void Ball::replan() {
     elapsed_ = 0;
     duration_ = unplanned;
     ending_ = Ending::Unknown;
-    restored_ = false;
-    emptySearchesAtStart_ = emptySearches_;
+    supported_ = false;
+    loadedRoll_.reset();
 }
 
 void Ball::jam() {
@@ -177,7 +148,10 @@ void Ball::setPosition(const Vec3& position) {
     emptySearches_ = 0;
     replan();
     path_.origin = position;
-    resting_ = false;
+    resting_ = pumped_ = false;
+    justPlaced_ = true;
+    riding_.reset();
+    passing_ = {};
 }
 
 void Ball::setVelocity(const Vec3& velocity) {
@@ -185,34 +159,47 @@ void Ball::setVelocity(const Vec3& velocity) {
     replan();
     path_.velocity = velocity;
     resting_ = resting_ && isZero(velocity);
+    pumped_ = false;
+    riding_.reset();
 }
 
 void Ball::setAngularVelocity(const Vec3& radiansPerSecond) {
     replan();
     spin_ = radiansPerSecond;
     resting_ = resting_ && isZero(spin_);
+    riding_.reset();
+}
+
+void Ball::followJump(const BallSettings& settings, const Surroundings& surroundings) {
+    const Vec3 down = isZero(settings.gravity) ? upward(-1) : unit(widen(settings.gravity));
+    if (const auto jump = jumpOfFloor(position(), down * (floorReach * settings.radius), surroundings)) {
+        setPosition(jump->point(position()));
+    }
 }
 
 Transform Ball::attitude() const {
     const Transform turn = rotationAbout((spin_ + spinRate_ * (0.5 * elapsed_)) * elapsed_);
-    const Vec3 forward = turn.direction(widen(forward_));
-    const Vec3 up = turn.direction(widen(up_));
+    const Vec3 forward = turn.direction(forward_);
+    const Vec3 up = turn.direction(up_);
     return {cross(up, forward), up, forward, {}};
 }
 
 void Ball::setAttitude(const Transform& rotation) {
     const Transform atStart = rotationAbout((spin_ + spinRate_ * (0.5 * elapsed_)) * -elapsed_) * rotation;
-    forward_ = narrow(atStart.z);
-    up_ = narrow(atStart.y);
+    forward_ = atStart.z;
+    up_ = atStart.y;
 }
 
-/// Either plans an arc, or takes one bounce and leaves the ball unplanned.
+/// Plans an arc, or else takes one bounce or lets one part pass, and leaves the ball unplanned.
 std::optional<Collision> Ball::startArc(Step& step) {
     const BallSettings& settings = step.settings;
     const double slack = slackFor(settings.radius, path_.origin);
     const Ending ending = std::exchange(ending_, Ending::Unknown);
     const auto report = [&](const Collision& collision) {
-        return isImpact(settings, collision, path_.velocity) ? std::optional(collision) : std::nullopt;
+        // Without gravity any hop counts, but not a graze at a ten-thousandth of the speed.
+        const double least =
+            hopSpeed2(settings, collision.normal, leastHop) + 1e-8 * dot(path_.velocity, path_.velocity);
+        return square(collision.speed) > least ? std::optional(collision) : std::nullopt;
     };
     BallContacts contacts;
     const auto fly = [&](bool gathered) {
@@ -227,36 +214,44 @@ std::optional<Collision> Ball::startArc(Step& step) {
     }
     if (ending == Ending::Face) {
         const Collision collision{path_.origin - endNormal_ * settings.radius, endNormal_,
-                                  -dot(endNormal_, path_.velocity), endSolid_};
+                                  -dot(endNormal_, path_.velocity), endPart_};
         if (rebound(settings, collision, {})) {
             ending_ = Ending::OpenAir;
             return report(collision);
         }
     }
+    if (const auto roll = std::exchange(loadedRoll_, {});
+        roll && !step.nearMovement && resumeRoll(step, *roll, slack)) {
+        return std::nullopt;
+    }
 
+    const bool wasSettled = resting_ || riding_;
+    path_.velocity = std::exchange(riding_, {}).value_or(path_.velocity);
     gather(step, contacts, slack);
     if (contacts.empty()) {
         fly(true);
+        return std::nullopt;
+    }
+    if (const auto seconds = step.nearMovement ? planRide(step, contacts, wasSettled) : std::nullopt) {
+        findEnd(step, *seconds, slack, contacts, true);
         return std::nullopt;
     }
     const BallContact& worst =
         *std::max_element(contacts.begin(), contacts.end(), [&](const BallContact& a, const BallContact& b) {
             return a.approach(path_.velocity) < b.approach(path_.velocity);
         });
-    const Collision collision{worst.separation.point, worst.normal(), worst.approach(path_.velocity), worst.solid};
-    if (collision.speed > 1e-9 * (maxAbs(path_.velocity) + maxAbs(worst.velocity))) {
+    const Collision collision{worst.separation.point, worst.normal(), worst.approach(path_.velocity), worst.part};
+    if (collision.speed > 1e-9 * (maxAbs(path_.velocity) + maxAbs(worst.velocity))) { // More than rounding.
+        if (step.nearMovement && contacts.crush() && letWeakestPass(step, contacts)) {
+            return std::nullopt;
+        }
         const bool wedged = bouncesHere_ >= maxBouncesInPlace;
         if (!wedged && rebound(settings, collision, worst.velocity)) {
             return report(collision);
         }
-        const auto stopped = contacts.solve({path_.velocity, spin_ * settings.radius}, settings.rollingResistance);
-        if (!stopped && step.nearMovement) {
-            step.crushed = true;
-            step.nearMovement = false;
-            return std::nullopt;
-        }
+        const auto stopped = contacts.solve({path_.velocity, spin_ * settings.radius}, settings);
         auto impact = wedged ? std::nullopt : report(collision);
-        path_.velocity = stopped ? stopped->linear : Vec3();
+        path_.velocity = stopped ? stopped->linear : worst.velocity;
         spin_ = stopped ? stopped->spin / settings.radius : Vec3();
         if (impact) {
             ++bouncesHere_;
@@ -265,37 +260,47 @@ std::optional<Collision> Ball::startArc(Step& step) {
     }
     const double longest = planSupported(step, contacts);
     findEnd(step, longest, slack, contacts, true);
+    supported_ = !contacts.empty();
     return std::nullopt;
 }
 
 /// Finds what the ball touches, after moving it out of whatever it overlaps.
-void Ball::gather(Step& step, BallContacts& contacts, double slack) {
+void Ball::gather(const Step& step, BallContacts& contacts, double slack) {
     const double radius = step.settings.radius;
+    const auto among = step.nearMovement ? Search::Among::All : Search::Among::Still;
     for (int attempt = 0;; ++attempt) {
-        const auto among = step.nearMovement ? Search::Among::All : Search::Among::Still;
-        contacts.gather(step.surroundings, {path_.origin, path_.origin, radius + slack, among, step.secondsLeft},
-                        step.settings, slack);
+        contacts.gather(passing_.leftOutOf(step.surroundings),
+                        {path_.origin, path_.origin, radius + slack, among, {step.secondsLeft}}, step.settings, slack);
         const auto overlaps = [&](const BallContact& contact) {
             return contact.separation.distance < radius - 2 * slack;
         };
-        if (attempt == 16 || std::none_of(contacts.begin(), contacts.end(), overlaps)) {
+        if (attempt == maxDepenetrations || std::none_of(contacts.begin(), contacts.end(), overlaps)) {
             return;
         }
         if (const auto escape = contacts.escape(radius)) {
             // Less than a radius at a time, so that it cannot cross a surface that it does not touch yet.
             path_.origin += limitLength(*escape, 0.9 * radius);
-        } else if (step.nearMovement) {
-            step.crushed = true;
-            step.nearMovement = false;
-        } else {
+        } else if (!step.nearMovement || !letWeakestPass(step, contacts)) {
             return;
         }
     }
 }
 
-/// Bounces, unless the hop would be too small to matter. The less that a ball loses, the smaller that is.
+bool Ball::letWeakestPass(const Step& step, const BallContacts& contacts) {
+    PartList parts;
+    contacts.listParts(parts);
+    const ColliderPart* weakest =
+        weakestOf(parts, passing_.leftOutOf(step.surroundings), path_.origin, step.settings.radius, step.secondsLeft);
+    if (weakest) {
+        passing_.add(*weakest);
+    }
+    return weakest != nullptr;
+}
+
+/// Bounces, unless the hop would be too small to matter. The less that a ball loses, the smaller that is, but even
+/// one that loses nothing has a smallest.
 bool Ball::rebound(const BallSettings& settings, const Collision& collision, const Vec3& surfaceVelocity) {
-    const Surface& surface = collision.solid->surface;
+    const Surface& surface = collision.part->surface;
     const double restitution = surface.restitution.value_or(settings.restitution);
     const double smallest = leastHop * std::max(1 - square(restitution), 1e-3);
     if (collision.speed <= 0 ||
@@ -309,116 +314,49 @@ bool Ball::rebound(const BallSettings& settings, const Collision& collision, con
         applyFriction(ball, collision.normal, surfaceVelocity, friction * impulse, applied);
         spin_ = ball.spin / settings.radius;
     }
-    path_.velocity = limitLength(ball.linear, 2.0 * limits::maxMagnitude);
+    const Vec3 before = std::exchange(path_.velocity, limitLength(ball.linear, 2.0 * limits::maxMagnitude));
+    if (!isZero(surfaceVelocity)) {
+        limitPumping(before, collision.normal, surfaceVelocity);
+    }
+    lastSurface_ = surfaceVelocity;
     ++bouncesHere_;
     return true;
 }
 
-/// Sets the accelerations that gravity and the contacts give, and returns how long they hold.
-double Ball::planSupported(Step& step, BallContacts& contacts) {
-    const BallSettings& settings = step.settings;
-    const double radius = settings.radius;
-    const Vec3 gravity = widen(settings.gravity);
-    const double strength = length(gravity);
-    path_.acceleration = gravity;
-    contacts.removeIf([&](const BallContact& contact) {
-        const double parting = std::max(-contact.approach(path_.velocity) - 1e-9 * maxAbs(path_.velocity), 0.0);
-        const Vec3 around = contact.separation.feature == Feature::Face
-                                ? Vec3()
-                                : aroundFeature(contact.separation, path_.velocity - contact.velocity);
-        return square(parting) > hopSpeed2(settings, contact.normal(), 5e-4 * leastHop) ||
-               dot(around, around) > strength * radius;
-    });
-    if (contacts.empty() || strength == 0) {
-        return infinity;
+/// Between surfaces that close on each other, a ball would gain speed at every bounce, without end. So only the
+/// first such blow is exact. Later ones speed it up to no more than an elastic blow gives a ball at rest. All is as
+/// seen from the other surface, so it makes no difference if both are in a moving room.
+void Ball::limitPumping(const Vec3& before, const Vec3& normal, const Vec3& surfaceVelocity) {
+    const Vec3 pusher = surfaceVelocity - lastSurface_;
+    const double closing = dot(pusher, normal);
+    const bool isFaster = dot(surfaceVelocity, surfaceVelocity) >= dot(lastSurface_, lastSurface_);
+    if (closing <= 0 || !isFaster || !std::exchange(pumped_, true)) {
+        return;
     }
-    // What parts too slowly to hop stays in touch, unless another surface lifts the ball off it.
-    HalfSpaces moves;
-    for (const BallContact& contact : contacts) {
-        path_.velocity += contact.normal() * std::min(contact.approach(path_.velocity), 0.0);
-        moves.add(contact.normal(), dot(contact.normal(), contact.velocity));
-    }
-    if (const auto allowed = moves.project(path_.velocity)) {
-        path_.velocity = allowed->point;
-    }
-    HalfSpaces accelerations;
-    bool allTouch = true;
-    for (const BallContact& contact : contacts) {
-        if (-contact.approach(path_.velocity) <= 1e-9 * (maxAbs(path_.velocity) + maxAbs(contact.velocity))) {
-            accelerations.add(contact.normal());
-        } else {
-            allTouch = false;
-        }
-    }
-
-    // One implicit step gives accelerations that stop a slip or a roll exactly. If gravity would turn one
-    // around within it, friction would push the wrong way until then, so the step is shortened.
-    const double fullTick = 0.125 * std::sqrt(radius / strength);
-    const BallVelocity now{path_.velocity, spin_ * radius};
-    const auto after = [&](double seconds) {
-        return contacts.solve({now.linear + gravity * seconds, now.spin}, settings.rollingResistance).value_or(now);
-    };
-    double tick = fullTick;
-    BallVelocity next = after(tick);
-    const auto grips = [](const BallContact& contact) { return contact.load * contact.friction > 0; };
-    // Friction against several surfaces converges slowly, and what is left of it must not keep a ball creeping.
-    const double negligible =
-        (std::count_if(contacts.begin(), contacts.end(), grips) > 1 ? 0.005 : 1e-6) * strength * fullTick;
-    const auto reverses = [&](const BallContact& contact) {
-        const auto turnsAround = [&](const Vec3& from, const Vec3& to) {
-            return dot(from, to) < -negligible * (length(from) + length(to));
-        };
-        return grips(contact) &&
-               (turnsAround(now.spin, next.spin) || turnsAround(slipOf(now, contact.normal(), contact.velocity),
-                                                                slipOf(next, contact.normal(), contact.velocity)));
-    };
-    while (tick > 1e-3 * fullTick && std::any_of(contacts.begin(), contacts.end(), reverses)) {
-        tick /= 4;
-        next = after(tick);
-    }
-    const auto gripping = std::count_if(contacts.begin(), contacts.end(), grips);
-    if (std::max({maxAbs(now.linear), maxAbs(now.spin), maxAbs(next.linear), maxAbs(next.spin)}) <= negligible &&
-        !step.nearMovement) {
-        path_ = {path_.origin, {}, {}};
-        spin_ = {};
-        return infinity;
-    }
-    path_.acceleration = accelerations.clip((next.linear - now.linear) / tick);
-    spinRate_ = (next.spin - now.spin) / (tick * radius);
-
-    double longest = allTouch ? (gripping > 1 ? 8 * fullTick : infinity) : tick;
-    for (const BallContact& contact : contacts) {
-        if (contact.load > 0) {
-            longest = std::min(longest, supportsFor(contact, path_, radius));
-        }
-        if (grips(contact)) {
-            longest = std::min(longest, steadyFor(slipOf(now, contact.normal(), contact.velocity),
-                                                  slipOf(next, contact.normal(), contact.velocity), tick, negligible));
-        }
-    }
-    if (gripping > 0 && settings.rollingResistance > 0) {
-        longest = std::min(longest, steadyFor(now.spin, next.spin, tick, negligible));
-    }
-    return longest;
+    const Vec3 after = path_.velocity - lastSurface_;
+    const double most = std::max(length(before - lastSurface_), 2 * length(pusher));
+    const Vec3 along = limitLength(across(after, normal), std::sqrt(square(most) - square(closing)));
+    const double away = std::min(dot(after, normal), std::sqrt(square(most) - dot(along, along)));
+    path_.velocity = lastSurface_ + along + normal * std::max(away, closing);
 }
 
 /// Ends the arc at the first obstacle, or where one search along it stops.
 void Ball::findEnd(const Step& step, double longest, double slack, const BallContacts& supports, bool gathered) {
     const double radius = step.settings.radius;
-    const double still = step.nearMovement ? 1e-6 * radius : 0;
     spinning_ = !isZero(spin_) || !isZero(spinRate_);
-    resting_ =
-        maxAbs(path_.velocity) + maxAbs(path_.acceleration) + (maxAbs(spin_) + maxAbs(spinRate_)) * radius <= still;
+    resting_ = !spinning_ && isZero(path_.velocity) && isZero(path_.acceleration);
+    pumped_ = pumped_ && !resting_;
     if (resting_ && !step.nearMovement) {
         duration_ = infinity;
         return;
     }
 
-    // The search follows a chord from which the arc strays by a quarter of the radius.
+    // The search follows a chord from which the arc strays by a quarter of the radius. After a few that find
+    // nothing near, each is twice as long as the last.
     const double pull = length(path_.acceleration);
     double span = std::min(std::sqrt(4 * radius / std::max(pull, 1e-30)), 1.0);
     span = std::min(span * static_cast<double>(1U << std::max(emptySearches_ - 3, 0)), longest);
-    if (step.nearMovement) {
+    if (step.nearMovement) { // Up to the frame's start, and then to its end. Less than a microsecond is rounding.
         const double beforeFrame = step.secondsLeft - step.surroundings.world->frameSeconds();
         span = std::min(span, beforeFrame > 1e-6 ? beforeFrame : std::max(step.secondsLeft, 1e-6));
     }
@@ -427,23 +365,26 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
                         path_.at(span) + halfSag,
                         radius + pull * span * span / 16,
                         step.nearMovement ? Search::Among::All : Search::Among::Still,
-                        step.secondsLeft,
-                        span};
+                        {step.secondsLeft, span}};
 
     duration_ = span;
     ending_ = supports.empty() && !step.nearMovement ? Ending::OpenAir : Ending::Unknown;
     const bool mayEndOnFace = ending_ == Ending::OpenAir;
+    const auto isRiddenOn = [&](const ColliderPart* part) {
+        return std::any_of(supports.begin(), supports.end(), [&](const BallContact& c) { return c.part == part; });
+    };
     bool empty = true;
-    step.surroundings.search(search, [&](const Obstacle& obstacle) {
+    passing_.leftOutOf(step.surroundings).search(search, [&](const Obstacle& obstacle) {
         empty = empty && obstacle.shape.kind == Shape::Kind::Plane;
-        if (!obstacle.motion && supports.shield(obstacle.shape, slack)) {
+        if (obstacle.motion ? riding_ && isRiddenOn(obstacle.part) : supports.shield(obstacle.shape, slack)) {
             return duration_ / span;
         }
         const auto measure = [&](const Vec3& point) { return obstacle.shape.separation(point); };
         Path relative = path_;
         if (obstacle.motion) {
-            relative.velocity -= obstacle.velocityAt(measure(path_.origin).point);
-            duration_ = std::min(duration_, straightFor(obstacle, relative.velocity, radius));
+            const Vec3 ownVelocity = obstacle.velocityAt(measure(path_.origin).point);
+            relative.velocity -= ownVelocity;
+            duration_ = std::min(duration_, straightFor(*obstacle.motion, ownVelocity, relative.velocity, radius));
         }
         const Separation start = obstacle.shape.atLeast(path_.origin, radius + slack);
         if (!mayTouch(start, relative, radius, duration_)) {
@@ -456,21 +397,47 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
                                touch->separation.distance <= radius + slack;
             ending_ = mayEndOnFace && clean ? Ending::Face : Ending::Unknown;
             endNormal_ = touch->separation.normal;
-            endSolid_ = obstacle.solid;
+            endPart_ = obstacle.part;
         }
         return duration_ / span;
     });
-    emptySearches_ = empty ? static_cast<std::uint8_t>(std::min(emptySearches_ + 1, 20)) : 0;
+    emptySearches_ = empty ? std::min(emptySearches_ + 1, maxEmptySearches) : 0;
 }
 
-void Ball::exchange(Archive& archive) {
-    archive(path_.origin, path_.velocity, path_.acceleration, spin_, spinRate_, forward_, up_, startTime_, elapsed_,
-            emptySearchesAtStart_, resting_, spinning_);
-    if (archive.isReading()) {
-        archive.require(std::abs(length(cross(widen(up_), widen(forward_))) - 1) < 1e-3 && elapsed_ >= 0 &&
-                        emptySearchesAtStart_ <= 20 && maxAbs(position()) < 1e18);
-        emptySearches_ = emptySearchesAtStart_;
-        restored_ = true;
+void Ball::exchange(Progress& progress) {
+    Path now{position(), velocity(), {}};
+    Vec3 spin = angularVelocity();
+    Transform facing = attitude();
+    double seconds = time();
+    bool rolls = loadedRoll_ || (supported_ && !resting_ && duration_ > elapsed_);
+    Roll roll = loadedRoll_.value_or(Roll{path_.acceleration, spinRate_, elapsed_, duration_ - elapsed_});
+    bool rides = riding_.has_value();
+    Vec3 ridingVelocity = riding_.value_or(Vec3());
+    progress("Position", now.origin);
+    progress("Velocity", now.velocity);
+    progress("Spin", spin);
+    progress("Attitude", facing.z, facing.y);
+    progress("Time", seconds);
+    progress("Resting", resting_);
+    progress.ifPresent("Roll", rolls, roll.acceleration, roll.spinRate, roll.secondsGone, roll.secondsLeft);
+    progress("EmptySearches", emptySearches_);
+    progress.ifPresent("Riding", rides, ridingVelocity);
+    progress("LastSurface", lastSurface_);
+    progress("Pumped", pumped_);
+    progress("Passing", passing_.keys());
+    if (progress.isReading()) {
+        progress.require(emptySearches_ >= 0 && emptySearches_ <= maxEmptySearches &&
+                         (!rolls || (roll.secondsGone >= 0 && roll.secondsLeft > 0)));
+        replan();
+        path_ = now;
+        spin_ = spin;
+        spinning_ = !isZero(spin);
+        setAttitude(rotationAlong(facing.z, facing.y));
+        startTime_ = seconds;
+        loaded_ = true;
+        justPlaced_ = false;
+        loadedRoll_ = rolls ? std::optional(roll) : std::nullopt;
+        riding_ = rides ? std::optional(ridingVelocity) : std::nullopt;
     }
 }
 

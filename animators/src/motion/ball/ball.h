@@ -1,9 +1,7 @@
 #pragma once
 
-#include "motion/archive.h"
 #include "motion/ball/ball_contacts.h"
-
-#include <utility>
+#include "motion/progress.h"
 
 namespace irranim::detail {
 
@@ -11,26 +9,22 @@ namespace irranim::detail {
 /// planned when it starts, so a frame only evaluates it and frames have no say in where the ball goes.
 class Ball {
 public:
-    /// One call's worth of time.
+    /// One call's worth of time, which ends at the frame's time.
     struct Step {
         const BallSettings& settings;
         Surroundings surroundings;
         double secondsLeft = 0;
         int eventsLeft = 0;
         bool nearMovement = false;
-        bool crushed = false; ///< Moving obstacles are ignored for the rest of the step.
     };
 
-    /// Moves on if the current arc lasts that long and nothing has come near it; otherwise does nothing.
-    bool coast(double seconds, const Surroundings& surroundings, double radius) {
-        const bool quiet = surroundings.isCalm() && surroundings.revision() == revision_;
-        if (!fits(seconds) || !(quiet || isClear(seconds, surroundings, radius))) {
-            return false;
-        }
-        elapsed_ += seconds;
-        return true;
+    /// The short cut, while its watch is undisturbed: moves on if the current arc lasts that long. Otherwise it
+    /// does nothing.
+    bool coast(double seconds) {
+        const bool lasts = fits(seconds);
+        elapsed_ += lasts ? seconds : 0;
+        return lasts;
     }
-
     /// Uses up the step's time or its events, but returns early with each impact.
     std::optional<Collision> advance(Step& step);
 
@@ -40,6 +34,8 @@ public:
     void setVelocity(const Vec3& velocity);
     void setAngularVelocity(const Vec3& radiansPerSecond);
     void setAttitude(const Transform& rotation);
+    /// Goes along with a floor that has jumped from under it.
+    void followJump(const BallSettings& settings, const Surroundings& surroundings);
 
     [[nodiscard]] Vec3 position() const { return path_.at(elapsed_); }
     [[nodiscard]] Vec3 velocity() const { return path_.velocityAt(elapsed_); }
@@ -51,44 +47,70 @@ public:
     /// Seconds since it began.
     [[nodiscard]] double time() const { return startTime_ + elapsed_; }
 
-    /// An arc is stored as its start, from which the same arc is planned again.
-    void exchange(Archive& archive);
+    void exchange(Progress& progress);
 
 private:
+    /// Seconds: the rounding of a sum of frames.
     static constexpr double timePrecision = 1e-10;
     static constexpr double unplanned = -1;
+    /// Hops lower than this many radii are not impacts, and end a ball's bouncing.
+    static constexpr double leastHop = 0.01;
+    /// Then searches reach for more than a day.
+    static constexpr int maxEmptySearches = 20;
     enum class Ending : std::uint8_t { Unknown, OpenAir, Face };
 
+    /// An arc along surfaces. Friction is steady within one, so where it ends is part of the motion.
+    struct Roll {
+        Vec3 acceleration, spinRate;
+        double secondsGone = 0;
+        double secondsLeft = 0;
+    };
+
+    /// The squared speed off a surface that gives a hop of this many radii.
+    static double hopSpeed2(const BallSettings& ball, const Vec3& normal, double radii);
+
     [[nodiscard]] bool fits(double seconds) const { return elapsed_ + seconds < duration_ - timePrecision; }
-    [[nodiscard]] bool isClear(double seconds, const Surroundings& surroundings, double radius) const;
     [[nodiscard]] Box arcBounds(double from, double to, double margin) const;
     void noticeSurroundings(Step& step);
+    void finishArc(Step& step);
+    void finishStep(const Step& step);
     void jam();
     std::optional<Collision> startArc(Step& step);
-    void gather(Step& step, BallContacts& contacts, double slack);
+    void gather(const Step& step, BallContacts& contacts, double slack);
+    bool letWeakestPass(const Step& step, const BallContacts& contacts);
     bool rebound(const BallSettings& settings, const Collision& collision, const Vec3& surfaceVelocity);
-    double planSupported(Step& step, BallContacts& contacts);
+    void limitPumping(const Vec3& before, const Vec3& normal, const Vec3& surfaceVelocity);
     void findEnd(const Step& step, double longest, double slack, const BallContacts& supports, bool gathered);
+
+    // In ball_support.cpp.
+    double planSupported(const Step& step, BallContacts& contacts);
+    std::optional<double> planRide(const Step& step, BallContacts& contacts, bool wasSettled);
+    bool resumeRoll(const Step& step, const Roll& roll, double slack);
 
     Path path_;
     double elapsed_ = 0;
     double duration_ = unplanned;
-    std::uint32_t revision_ = 0;
     bool resting_ = false;
     bool spinning_ = false;
+    bool supported_ = false;  ///< The arc is along surfaces.
+    bool pumped_ = false;     ///< A closing surface has sped it up since it was last thrown or at rest.
+    bool justPlaced_ = false; ///< So it was not there when a solid jumped to where it is.
+    bool loaded_ = false;     ///< Read from a file or a clone, and no time has passed since.
     Ending ending_ = Ending::Unknown;
-    std::uint8_t emptySearches_ = 0; ///< In a row; searches reach further the longer nothing is near.
-
-    std::uint8_t emptySearchesAtStart_ = 0;
-    std::uint8_t stalls_ = 0;
-    bool restored_ = false;        ///< Read from an archive, and the arc is yet to be planned again.
-    std::uint8_t bouncesHere_ = 0; ///< Without time passing.
-    Vec3f forward_{0, 0, 1};       ///< The attitude at the arc's start.
-    Vec3f up_{0, 1, 0};
-    Vec3 spin_, spinRate_; ///< Radians/s and radians/s².
-    Vec3 endNormal_;       ///< For Ending::Face.
-    const Solid* endSolid_ = nullptr;
+    Vec3 spin_, spinRate_;  ///< Radians/s and radians/s².
+    Vec3 forward_{0, 0, 1}; ///< The attitude at the arc's start.
+    Vec3 up_{0, 1, 0};
+    Vec3 endNormal_; ///< For Ending::Face.
+    const ColliderPart* endPart_ = nullptr;
     double startTime_ = 0;
+    int emptySearches_ = 0; ///< In a row; searches reach further the longer nothing is near.
+    int stalls_ = 0;
+    int bouncesHere_ = 0; ///< Without getting anywhere.
+    Vec3 lastSurface_;    ///< The velocity of what it last bounced off.
+    /// While it lies still on something that moves: its velocity, without the rounding of that thing's poses.
+    std::optional<Vec3> riding_;
+    std::optional<Roll> loadedRoll_; ///< Read from a file or a clone, and yet to be taken up.
+    Passing passing_;
 };
 
 } // namespace irranim::detail

@@ -10,6 +10,7 @@ constexpr double spinPerImpulse = 2.5;
 bool isHiddenBy(const BallContact& contact, const BallContact& other, double radius, double slack) {
     const Separation& mine = contact.separation;
     const Separation& theirs = other.separation;
+    // One that closes faster is felt, however alike they are; a millionth is the rounding of a velocity.
     if (dot(mine.normal, contact.velocity) > dot(theirs.normal, other.velocity) + 1e-6 * maxAbs(contact.velocity)) {
         return false;
     }
@@ -34,12 +35,13 @@ void applyFriction(BallVelocity& ball, const Vec3& normal, const Vec3& surfaceVe
 
 void BallContacts::gather(const Surroundings& surroundings, const Search& around, const BallSettings& ball,
                           double slack) {
-    size_ = 0;
+    contacts_.clear();
     surroundings.search(around, [&](const Obstacle& obstacle) {
         const Separation separation = obstacle.shape.separation(around.from);
         if (separation.distance <= around.radius) {
-            add({separation, obstacle.shape, obstacle.velocityAt(separation.point), obstacle.solid,
-                 obstacle.solid->surface.friction.value_or(ball.friction)},
+            add({separation, obstacle.shape, obstacle.velocityAt(separation.point),
+                 obstacle.motion ? obstacle.motion->spin : Vec3(), obstacle.part,
+                 obstacle.part->surface.friction.value_or(ball.friction)},
                 ball.radius, slack);
         }
         return 1.0;
@@ -52,15 +54,41 @@ void BallContacts::add(const BallContact& contact, double radius, double slack) 
         return;
     }
     removeIf([&](const BallContact& other) { return isHiddenBy(other, contact, radius, slack); });
-    if (size_ < HalfSpaces::capacity) {
-        new (end()) BallContact(contact);
-        ++size_;
-        return;
+    append(contact);
+}
+
+void BallContacts::listParts(PartList& parts) const {
+    for (const BallContact& contact : *this) {
+        if (std::find(parts.begin(), parts.end(), contact.part) == parts.end()) {
+            parts.push_back(contact.part);
+        }
     }
-    // Full: give up the one that is most like the new one.
-    *std::max_element(begin(), end(), [&](const BallContact& a, const BallContact& b) {
-        return dot(a.normal(), contact.normal()) < dot(b.normal(), contact.normal());
-    }) = contact;
+}
+
+const BallContact& BallContacts::floor(const Vec3& gravity) const {
+    return *std::min_element(begin(), end(), [&](const BallContact& a, const BallContact& b) {
+        return dot(a.normal(), gravity) < dot(b.normal(), gravity);
+    });
+}
+
+void BallContacts::addVelocityLimits(HalfSpaces& allowed) const {
+    for (const BallContact& contact : *this) {
+        allowed.add(contact.normal(), dot(contact.normal(), contact.velocity));
+    }
+}
+
+bool BallContacts::crush() const {
+    const Vec3& slowest = std::min_element(begin(), end(), [](const BallContact& a, const BallContact& b) {
+                              return dot(a.velocity, a.velocity) < dot(b.velocity, b.velocity);
+                          })->velocity;
+    double closing = 0;
+    for (const BallContact& contact : *this) {
+        closing = std::max(closing, length(contact.velocity - slowest));
+    }
+    HalfSpaces allowed;
+    addVelocityLimits(allowed);
+    const auto least = allowed.project(slowest);
+    return !least || length(least->point - slowest) > maxSqueeze * closing;
 }
 
 std::optional<Vec3> BallContacts::escape(double radius) const {
@@ -72,16 +100,18 @@ std::optional<Vec3> BallContacts::escape(double radius) const {
     return move ? std::optional(move->point) : std::nullopt;
 }
 
-std::optional<BallVelocity> BallContacts::solve(const BallVelocity& free, double rollingResistance) {
+std::optional<BallVelocity> BallContacts::solve(const BallVelocity& free, const BallSettings& settings) {
     HalfSpaces allowed;
+    addVelocityLimits(allowed);
     bool rough = false;
-    for (const BallContact& contact : *this) {
-        allowed.add(contact.normal(), dot(contact.normal(), contact.velocity));
+    for (BallContact& contact : *this) {
+        contact.grip = {};
         rough = rough || contact.friction > 0;
     }
+    const Vec3 floorSpin = floor(widen(settings.gravity)).spin * settings.radius;
 
-    // The normal impulses are exact in each round; friction and resistance are relaxed in turn.
-    std::array<Vec3, HalfSpaces::capacity> friction;
+    // The normal impulses are exact in each round; friction and resistance are relaxed in turn, which takes a few
+    // rounds on one surface and may never quite end on several.
     Vec3 allFriction;
     Vec3 resistance;
     BallVelocity ball = free;
@@ -93,9 +123,9 @@ std::optional<BallVelocity> BallContacts::solve(const BallVelocity& free, double
         }
         ball.linear = projection->point;
         double allLoad = 0;
-        for (std::size_t i = 0; i < size_; ++i) {
-            begin()[i].load = projection->pushes[i];
-            allLoad += projection->pushes[i];
+        for (std::size_t i = 0; i < contacts_.size(); ++i) {
+            contacts_[i].load = projection->pushOf(i);
+            allLoad += contacts_[i].load;
         }
         if (!rough || allLoad == 0 || change <= 1e-9 * allLoad || round == 100) {
             return ball;
@@ -103,12 +133,12 @@ std::optional<BallVelocity> BallContacts::solve(const BallVelocity& free, double
 
         const BallVelocity before = ball;
         double mostResistance = 0;
-        for (std::size_t i = 0; i < size_; ++i) {
-            const BallContact& contact = begin()[i];
-            applyFriction(ball, contact.normal(), contact.velocity, contact.friction * contact.load, friction[i]);
-            mostResistance += spinPerImpulse * std::min(rollingResistance, contact.friction) * contact.load;
+        for (BallContact& contact : *this) {
+            applyFriction(ball, contact.normal(), contact.velocity, contact.friction * contact.load, contact.grip);
+            mostResistance +=
+                spinPerImpulse * std::min<double>(settings.rollingResistance, contact.friction) * contact.load;
         }
-        const Vec3 total = limitLength(resistance - ball.spin, mostResistance);
+        const Vec3 total = limitLength(resistance + floorSpin - ball.spin, mostResistance);
         change = maxAbs(ball.linear - before.linear) + maxAbs(total - resistance);
         ball.spin += total - resistance;
         resistance = total;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "collision/surroundings.h"
+#include "collision/crush.h"
 #include "geometry/half_spaces.h"
 #include "geometry/sweep.h"
 
-#include <irranim/bounce_animator.h>
+#include <irranim/ball_settings.h>
 
 namespace irranim::detail {
 
@@ -17,10 +17,12 @@ struct BallVelocity {
 struct BallContact {
     Separation separation;
     Shape shape;
-    Vec3 velocity; ///< The surface's.
-    const Solid* solid = nullptr;
+    Vec3 velocity; ///< The surface's,
+    Vec3 spin;     ///< and its radians/s.
+    const ColliderPart* part = nullptr;
     double friction = 0;
-    double load = 0; ///< The normal impulse of the last solve.
+    double load = 0; ///< The normal impulse of the last solve,
+    Vec3 grip{};     ///< and its friction impulse.
 
     [[nodiscard]] const Vec3& normal() const { return separation.normal; }
     /// Whether a triangle lies wholly in or behind this contact's plane.
@@ -29,6 +31,7 @@ struct BallContact {
         return other.kind == Shape::Kind::Triangle &&
                std::max({dot(n, other.a), dot(n, other.b), dot(n, other.c)}) <= dot(n, separation.point) + slack;
     }
+    [[nodiscard]] bool grips() const { return load * friction > 0; }
     [[nodiscard]] double approach(const Vec3& ballVelocity) const { return dot(normal(), velocity - ballVelocity); }
 };
 
@@ -47,9 +50,8 @@ public:
     /// Seams and hidden edges within a flat surface are left out.
     void gather(const Surroundings& surroundings, const Search& around, const BallSettings& ball, double slack);
 
-    template <class Predicate> void removeIf(const Predicate& unwanted) {
-        size_ = static_cast<std::size_t>(std::remove_if(begin(), end(), unwanted) - begin());
-    }
+    void append(const BallContact& contact) { contacts_.push_back(contact); }
+    template <class Predicate> void removeIf(const Predicate& unwanted) { contacts_.removeIf(unwanted); }
     /// Whether a still contact shields a triangle, which the ball then cannot meet while it keeps that contact.
     [[nodiscard]] bool shield(const Shape& shape, double slack) const {
         return std::any_of(begin(), end(), [&](const BallContact& contact) {
@@ -59,23 +61,28 @@ public:
     /// The least move that ends every overlap; nothing if there is no room.
     [[nodiscard]] std::optional<Vec3> escape(double radius) const;
     /// What is left of a velocity once the surfaces have stopped it entering them, with friction and rolling
-    /// resistance in proportion. Sets the loads. Nothing if moving surfaces crush the ball.
-    std::optional<BallVelocity> solve(const BallVelocity& free, double rollingResistance);
-
-    BallContact* begin() { return std::launder(reinterpret_cast<BallContact*>(storage_.data())); }
-    BallContact* end() { return begin() + size_; }
-    [[nodiscard]] const BallContact* begin() const {
-        return std::launder(reinterpret_cast<const BallContact*>(storage_.data()));
+    /// resistance in proportion. Sets the loads. Nothing if they leave it no way to go.
+    std::optional<BallVelocity> solve(const BallVelocity& free, const BallSettings& settings);
+    /// Whether they close on the ball so that it could only get out at more than maxSqueeze times their speed.
+    [[nodiscard]] bool crush() const;
+    void listParts(PartList& parts) const;
+    /// The one that bears most of the ball's weight.
+    [[nodiscard]] const BallContact& floor(const Vec3& gravity) const;
+    [[nodiscard]] bool areStill() const {
+        return std::all_of(begin(), end(), [](const BallContact& contact) { return isZero(contact.velocity); });
     }
-    [[nodiscard]] const BallContact* end() const { return begin() + size_; }
-    [[nodiscard]] bool empty() const { return size_ == 0; }
+
+    BallContact* begin() { return contacts_.begin(); }
+    BallContact* end() { return contacts_.end(); }
+    [[nodiscard]] const BallContact* begin() const { return contacts_.begin(); }
+    [[nodiscard]] const BallContact* end() const { return contacts_.end(); }
+    [[nodiscard]] bool empty() const { return contacts_.empty(); }
 
 private:
     void add(const BallContact& contact, double radius, double slack);
+    void addVelocityLimits(HalfSpaces& allowed) const;
 
-    // Raw, because most arcs touch nothing and clearing twelve contacts would cost more than the search.
-    alignas(BallContact) std::array<std::byte, sizeof(BallContact) * HalfSpaces::capacity> storage_;
-    std::size_t size_ = 0;
+    SmallVector<BallContact, 12> contacts_;
 };
 
 } // namespace irranim::detail

@@ -5,15 +5,13 @@
 namespace irranim::detail {
 namespace {
 
-constexpr double tickSeconds = BodyAnimator::tick;
-
 bool isWithin(int ticks, float seconds) {
-    return ticks * tickSeconds <= seconds + 1e-6;
+    return ticks * Body::tickSeconds <= seconds + 1e-6;
 }
 
 Collision collisionWith(const CapsuleSpace::Blocker& blocker, const Vec3& velocity) {
     const Separation& contact = blocker.separation;
-    return {contact.point, contact.normal, std::max(-dot(contact.normal, velocity), 0.0), blocker.solid};
+    return {contact.point, contact.normal, std::max(-dot(contact.normal, velocity), 0.0), blocker.part};
 }
 
 } // namespace
@@ -23,11 +21,12 @@ CapsuleSize Body::sizeOf(const BodySettings& settings, bool crouching) {
                                        : settings.height};
 }
 
-CapsuleSpace Body::space(const BodySettings& settings, const Surroundings& surroundings, std::optional<double> ago) {
+CapsuleSpace Body::space(const BodySettings& settings, const Surroundings& surroundings, std::optional<double> ago,
+                         const Obstacles* others) {
     // Room for several ticks of walking, and for stepping up and down.
     const double sideways = settings.radius + 2 * tickSeconds * settings.speed;
     const Vec3 margin(sideways, settings.stepHeight + 0.5 * sideways, sideways);
-    return {cache_, surroundings, size(settings), 4 * slackFor(settings.radius, feet_), margin, ago};
+    return {cache_, passing_.leftOutOf(surroundings), size(settings), slack(settings), margin, ago, others};
 }
 
 void Body::teleport(const Vec3& feet) {
@@ -38,6 +37,8 @@ void Body::teleport(const Vec3& feet) {
     inherited_ = wallNormal_ = {};
     ticksInAir_ = longAgo;
     grounded_ = stepping_ = placed_ = false;
+    teleported_ = true;
+    passing_ = {};
     wake();
 }
 
@@ -46,15 +47,23 @@ void Body::wake() {
     disturbed_ = true;
 }
 
-void Body::settle(const BodySettings& settings, const Surroundings& surroundings, bool flying, double heldAt) {
-    if (surroundings.catchUp(revision_, [&] { return cache_.region(); })) {
+void Body::noticeChange(const Surroundings& surroundings) {
+    if (surroundings.takeChange()) {
         wake();
     }
+}
+
+void Body::settle(const BodySettings& settings, const Surroundings& surroundings, bool flying, double heldAt,
+                  double ago) {
+    noticeChange(surroundings);
     if (placed_) {
+        if (disturbed_ && passing_.addJumpsOnto(feet_ + upward(0.5 * size(settings).height), surroundings)) {
+            wake();
+        }
         return;
     }
     placed_ = true;
-    CapsuleSpace around = space(settings, surroundings, 0);
+    CapsuleSpace around = space(settings, surroundings, ago);
     if (const auto floor = around.floorBelow(feet_ + upward(heldAt), heldAt)) {
         feet_.Y = floor->height;
     }
@@ -69,9 +78,7 @@ void Body::settle(const BodySettings& settings, const Surroundings& surroundings
 void Body::stand(const std::optional<Support>& support) {
     grounded_ = support.has_value();
     if (support) {
-        supportNormal_ = narrow(support->normal);
-        supportHeight_ = support->height;
-        onFace_ = support->onFace;
+        support_ = *support;
         ticksInAir_ = 0;
         jumped_ = false;
         velocity_.Y = 0;
@@ -79,7 +86,7 @@ void Body::stand(const std::optional<Support>& support) {
 }
 
 void Body::setVelocity(const Vec3& velocity) {
-    velocity_ = velocity - widen(inherited_);
+    velocity_ = velocity - inherited_;
     velocitySet_ = skidding_ = true;
     if (velocity_.Y > 0) {
         grounded_ = false;
@@ -104,7 +111,7 @@ Vec3 Body::steer(const Intent& intent, const BodySettings& settings, bool hasGri
         }
         rate = settings.airAcceleration;
         if (wallNormal_.Y > 0.01) { // Steering into a steep slope must not brake the slide down it.
-            const Vec3 away = unit(level(widen(wallNormal_)));
+            const Vec3 away = unit(level(wallNormal_));
             wanted += away * std::max(dot(away, before - wanted), 0.0);
         }
     }
@@ -132,48 +139,63 @@ void Body::takeJump(const BodySettings& settings) {
     }
 }
 
-void Body::crouch(bool wanted, const BodySettings& settings, CapsuleSpace& space) {
-    if (wanted != crouching_ && (wanted || !space.sweep(feet_, upward(settings.height - space.size.height)))) {
+void Body::crouch(bool wanted, const BodySettings& settings, const Surroundings& surroundings, double ago) {
+    if (wanted != crouching_ &&
+        (wanted || !space(settings, surroundings, ago).sweep(feet_, upward(settings.height - size(settings).height)))) {
         crouching_ = wanted;
-        space.size = size(settings);
+        disturbed_ = true;
     }
 }
 
-Body::Events Body::tick(const Intent& intent, const BodySettings& settings, const Surroundings& surroundings,
-                        double ago) {
+void Body::beginTick(const Intent& intent, const BodySettings& settings, const Surroundings& surroundings, double ago) {
+    noticeChange(surroundings);
+    crouch(intent.crouch && !intent.fly, settings, surroundings, ago);
+    disturbed_ = disturbed_ || flying_ != intent.fly;
+    flying_ = intent.fly;
+    const bool falls = surroundings.world && !flying_;
+    wantedMove_ = steer(intent, settings, grounded_ || !falls) * tickSeconds;
+    if (!falls) {
+        jumpWanted_ = longAgo;
+    } else if (takeJump(settings); !grounded_) {
+        wantedMove_.Y = (velocity_.Y - 0.5 * settings.gravityStrength * tickSeconds) * tickSeconds;
+    }
+}
+
+Body::Events Body::finishTick(const BodySettings& settings, const Surroundings& surroundings, double ago,
+                              const Neighbours& neighbours) {
     unitsToTick_ = unitsPerTick;
-    const Vec3 lastStride = widen(std::exchange(stride_, {}));
+    const Vec3 lastStride = std::exchange(stride_, {});
+    const Vec3& move = wantedMove_;
     stepping_ = velocitySet_ = false;
-    const bool crouchWanted = intent.crouch && !intent.fly;
-    if (grounded_ && !disturbed_ && isZero(intent.direction) && isZero(velocity_) && jumpWanted_ == longAgo &&
-        crouchWanted == crouching_) {
+    disturbed_ = disturbed_ || neighbours.stacked;
+    if (grounded_ && !disturbed_ && isZero(move) && isZero(neighbours.depenetration)) {
         wallNormal_ = {};
         return {};
     }
 
-    CapsuleSpace around = space(settings, surroundings, ago);
+    CapsuleSpace around = space(settings, surroundings, ago, &neighbours.obstacles);
     CapsuleMoves moves(around, settings, feet_);
     if (std::exchange(disturbed_, false)) {
         moves.escape();
         feet_ = moves.feet;
     }
-    crouch(crouchWanted, settings, around);
-    const bool falls = surroundings.world && !intent.fly;
-    Vec3 move = steer(intent, settings, grounded_ || !falls) * tickSeconds;
+    if (!isZero(neighbours.depenetration)) {
+        CapsuleMoves apart(around, settings, feet_);
+        apart.fly(neighbours.depenetration);
+        moves.feet = apart.feet;
+    }
 
     Events events;
-    if (!falls) {
+    if (!surroundings.world || flying_) {
         moves.fly(move);
-        jumpWanted_ = longAgo;
-        stand(intent.fly ? std::nullopt : std::optional(Support{upward(1), feet_.Y}));
-    } else if (takeJump(settings); grounded_) {
-        const auto support = moves.walk(move, {groundNormal(), supportHeight_, onFace_});
-        stepping_ = support && (!support->onFace || !onFace_ ||
+        stand(flying_ ? std::nullopt : std::optional(Support{upward(1), feet_.Y}));
+    } else if (grounded_) {
+        const auto support = moves.walk(move, support_);
+        stepping_ = support && (!support->onFace || !support_.onFace ||
                                 std::abs(dot(support->normal, moves.feet - feet_)) > 0.5 * length(move));
         stand(support);
     } else {
         const double fallSpeed = velocity_.Y;
-        move.Y = (fallSpeed - 0.5 * settings.gravityStrength * tickSeconds) * tickSeconds;
         velocity_.Y -= settings.gravityStrength * tickSeconds;
         const auto support = moves.fall(move, move.Y <= 0);
         if (support) {
@@ -194,86 +216,14 @@ Body::Events Body::tick(const Intent& intent, const BodySettings& settings, cons
 
     const Vec3 wallNormal = moves.wall ? moves.wall->separation.normal : Vec3();
     // A wall is news if the last tick's stride still ran into it: along a wall, or in a corner, it does not.
-    if (moves.wall && dot(moves.wall->separation.normal, widen(wallNormal_)) < 0.9 &&
+    if (moves.wall && dot(moves.wall->separation.normal, wallNormal_) < 0.9 &&
         (isZero(wallNormal_) || dot(moves.wall->separation.normal, lastStride) < -0.1 * length(move))) {
         events.hit = collisionWith(*moves.wall, move / tickSeconds);
     }
-    wallNormal_ = narrow(wallNormal);
-    stride_ = narrow(moves.feet - feet_);
+    wallNormal_ = wallNormal;
+    stride_ = moves.feet - feet_;
     feet_ = moves.feet;
     return events;
-}
-
-double Body::carry(const BodySettings& settings, const Surroundings& surroundings, double ago, double worldSeconds,
-                   double seconds) {
-    if (grounded_) {
-        inherited_ = {};
-    }
-    Vec3 move = widen(inherited_) * seconds;
-    double turn = 0;
-    const CapsuleSize capsule = size(settings);
-    const double slack = 4 * slackFor(settings.radius, feet_);
-    if (surroundings.hasMovement(capsule.bounds(feet_, move, 0.1 * settings.radius))) {
-        disturbed_ = true;
-        const Search around{feet_ + upward(capsule.radius),
-                            feet_ + upward(capsule.height - capsule.radius),
-                            1.1 * capsule.radius + length(move),
-                            Search::Among::Moving,
-                            ago,
-                            worldSeconds};
-        const Solid* ground = nullptr;
-        if (grounded_) {
-            surroundings.search(around, [&](const Obstacle& obstacle) {
-                const Separation contact = capsule.separation(obstacle.shape, feet_);
-                if (!ground && obstacle.motion && contact.distance < 1.02 * capsule.radius &&
-                    dot(contact.normal, groundNormal()) > (onFace_ ? 0.999 : 0.5)) {
-                    ground = obstacle.solid;
-                    inherited_ = narrow(obstacle.velocityAt(feet_));
-                    move = obstacle.velocityAt(feet_) * worldSeconds;
-                    turn = anglesOf(Vec3(0, 0, 1) + obstacle.motion->z * worldSeconds, {}).yaw;
-                }
-                return 1.0;
-            });
-        }
-
-        HalfSpaces pushes;
-        surroundings.search(around, [&](const Obstacle& obstacle) {
-            const Vec3 relative =
-                move - obstacle.velocityAt(capsule.separation(obstacle.shape, feet_).point) * worldSeconds;
-            if (const auto touch =
-                    obstacle.solid == ground ? std::nullopt : capsule.sweep(obstacle.shape, feet_, relative, slack)) {
-                // Floors lift it straight up, and walls push it along the ground.
-                const Vec3& normal = touch->separation.normal;
-                const Vec3 way =
-                    normal.Y > 0.7 ? upward(1) : (grounded_ && normal.Y > -0.9 ? unit(level(normal)) : normal);
-                pushes.add(way, dot(way, move) - dot(normal, relative) * (1 - touch->time) / dot(normal, way));
-            }
-            return 1.0;
-        });
-        if (ground) {
-            pushes.add(groundNormal(), dot(groundNormal(), move));
-        }
-        if (const auto pushed = pushes.project(move)) {
-            move = pushed->point;
-        }
-    }
-    shift(move, settings, surroundings);
-    return turn;
-}
-
-void Body::shift(const Vec3& move, const BodySettings& settings, const Surroundings& surroundings) {
-    if (isZero(move)) {
-        return;
-    }
-    CapsuleSpace around = space(settings, surroundings, std::nullopt);
-    CapsuleMoves moves(around, settings, feet_);
-    moves.fly(move);
-    if (!grounded_) {
-        inherited_ = narrow(moves.walls.clip(widen(inherited_)));
-    }
-    supportHeight_ += moves.feet.Y - feet_.Y;
-    feet_ = moves.feet;
-    disturbed_ = true;
 }
 
 double Body::headroom(double most, const BodySettings& settings, const Surroundings& surroundings) {
@@ -281,10 +231,28 @@ double Body::headroom(double most, const BodySettings& settings, const Surroundi
     return most * (ceiling ? ceiling->time : 1);
 }
 
-void Body::exchange(Archive& archive) {
-    archive(feet_, stride_, velocity_, supportNormal_, supportHeight_, onFace_, inherited_, wallNormal_, ticksInAir_,
-            jumpWanted_, unitsToTick_, grounded_, crouching_, jumped_, placed_, velocitySet_, skidding_);
-    archive.require(unitsToTick_ <= unitsPerTick && (!grounded_ || std::abs(length(groundNormal()) - 1) < 1e-3));
+void Body::exchange(Progress& progress) {
+    double toNextTick = unitsToTick_ * secondsPerUnit;
+    progress("Feet", feet_);
+    progress("Stride", stride_);
+    progress("ToNextTick", toNextTick);
+    progress("Velocity", velocity_);
+    progress("Carried", inherited_);
+    progress.ifPresent("Ground", grounded_, support_.normal, support_.height);
+    progress("OnFace", support_.onFace);
+    progress("Wall", wallNormal_);
+    progress("TicksInAir", ticksInAir_);
+    progress("TicksSinceJump", jumpWanted_);
+    progress("Crouched", crouching_);
+    progress("Jumped", jumped_);
+    progress("Placed", placed_);
+    progress("VelocitySet", velocitySet_);
+    progress("Skidding", skidding_);
+    progress("Passing", passing_.keys());
+    progress.require(toNextTick >= 0 && toNextTick <= 1.001 * tickSeconds &&
+                     std::abs(length(groundNormal()) - 1) < 1e-3 && std::min(ticksInAir_, jumpWanted_) >= 0 &&
+                     std::max(ticksInAir_, jumpWanted_) <= longAgo);
+    unitsToTick_ = progress.isValid() ? static_cast<int>(std::lround(toNextTick / secondsPerUnit)) : 0;
 }
 
 } // namespace irranim::detail

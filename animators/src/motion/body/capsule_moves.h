@@ -3,7 +3,7 @@
 #include "geometry/half_spaces.h"
 #include "motion/body/capsule_space.h"
 
-#include <irranim/body_animator.h>
+#include <irranim/body_settings.h>
 
 namespace irranim::detail {
 

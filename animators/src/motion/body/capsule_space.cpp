@@ -7,12 +7,13 @@ ObstacleCache::ObstacleCache() {
 }
 
 CapsuleSpace::CapsuleSpace(ObstacleCache& cache, const Surroundings& surroundings, const CapsuleSize& capsule,
-                           double slack, const Vec3& margin, std::optional<double> ago)
-    : size(capsule), slack(slack), cache_(cache), surroundings_(surroundings), margin_(margin), ago_(ago) {
+                           double slack, const Vec3& margin, std::optional<double> ago, const Obstacles* others)
+    : size(capsule), slack(slack), cache_(cache), surroundings_(surroundings), margin_(margin), ago_(ago),
+      others_(others) {
     cache_.entries_.erase(cache_.entries_.begin() + static_cast<std::ptrdiff_t>(cache_.stillCount_),
                           cache_.entries_.end());
     if (!cache_.region_.isEmpty()) {
-        collect(Search::Among::Moving);
+        collectMoving();
     }
 }
 
@@ -22,26 +23,34 @@ void CapsuleSpace::cover(const Box& box) {
         return;
     }
     region = {box.low - margin_, box.high + margin_};
+    surroundings_.keepWatchOn(region);
     cache_.entries_.clear();
     collect(Search::Among::Still);
     cache_.stillCount_ = cache_.entries_.size();
-    collect(Search::Among::Moving);
+    collectMoving();
+}
+
+void CapsuleSpace::collectMoving() {
+    if (ago_ && surroundings_.hasMovement(cache_.region_)) {
+        collect(Search::Among::Moving);
+    }
+    for (std::size_t i = 0; others_ && i < others_->size(); ++i) {
+        const Obstacle& other = (*others_)[i];
+        cache_.entries_.push_back({FloatBox::covering(other.shape.bounds()), other.shape, other.part});
+    }
 }
 
 void CapsuleSpace::collect(Search::Among among) {
     const Box& region = cache_.region_;
-    if (among == Search::Among::Moving && !(ago_ && surroundings_.hasMovement(region))) {
-        return;
-    }
     const Vec3 centre = region.centre();
     const Vec3 half = region.high - centre;
     const FloatBox wanted = FloatBox::covering(region);
     surroundings_.search(
-        {centre - upward(half.Y), centre + upward(half.Y), length(level(half)), among, ago_.value_or(0)},
+        {centre - upward(half.Y), centre + upward(half.Y), length(level(half)), among, {ago_.value_or(0)}},
         [&](const Obstacle& obstacle) {
             const FloatBox box = FloatBox::covering(obstacle.shape.bounds());
             if (box.overlaps(wanted)) {
-                cache_.entries_.push_back({box, obstacle.shape, obstacle.solid});
+                cache_.entries_.push_back({box, obstacle.shape, obstacle.part});
             }
             return 1.0;
         });
@@ -100,7 +109,7 @@ std::optional<CapsuleSpace::Blocker> CapsuleSpace::sweep(const Vec3& feet, const
     }
     std::for_each(beside.begin(), beside.begin() + besideCount,
                   [&](const auto& other) { tryEdges(*other.first, other.second); });
-    return first ? std::optional(Blocker{earliest, first->shape, first->solid}) : std::nullopt;
+    return first ? std::optional(Blocker{earliest, first->shape, first->part}) : std::nullopt;
 }
 
 std::optional<CapsuleSpace::Floor> CapsuleSpace::floorBelow(const Vec3& from, double depth) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "collision/surroundings.h"
-#include "geometry/box_tree.h"
+#include "geometry/small_vector.h"
 #include "geometry/sweep.h"
 
 #include <vector>
@@ -34,14 +34,13 @@ class ObstacleCache {
 public:
     ObstacleCache();
     void clear() { region_ = {}; }
-    [[nodiscard]] const Box& region() const { return region_; }
 
 private:
     friend class CapsuleSpace;
     struct Entry {
         FloatBox box;
         Shape shape;
-        const Solid* solid;
+        const ColliderPart* part;
     };
 
     std::vector<Entry> entries_; ///< The still ones, then the moving ones.
@@ -49,18 +48,20 @@ private:
     Box region_;
 };
 
+using Obstacles = SmallVector<Obstacle, 16>;
+
 /// Answers a capsule's questions about the space around it at one instant.
 class CapsuleSpace {
 public:
     struct Blocker : Touch {
         Shape shape;
-        const Solid* solid = nullptr;
+        const ColliderPart* part = nullptr;
     };
 
-    /// `ago` places the moving obstacles, which are left out without it. The cache reaches `margin` further
-    /// than it needs to.
+    /// `ago` places the moving obstacles, which are left out without it. `others` count besides the world's. The
+    /// cache reaches `margin` further than it needs to.
     CapsuleSpace(ObstacleCache& cache, const Surroundings& surroundings, const CapsuleSize& capsule, double slack,
-                 const Vec3& margin, std::optional<double> ago);
+                 const Vec3& margin, std::optional<double> ago, const Obstacles* others);
 
     [[nodiscard]] std::optional<Blocker> sweep(const Vec3& feet, const Vec3& move);
     /// The normal and height of the first surface straight below.
@@ -78,11 +79,13 @@ public:
 private:
     void cover(const Box& box);
     void collect(Search::Among among);
+    void collectMoving();
 
     ObstacleCache& cache_;
-    const Surroundings& surroundings_;
+    Surroundings surroundings_;
     Vec3 margin_;
     std::optional<double> ago_;
+    const Obstacles* others_;
 };
 
 } // namespace irranim::detail

@@ -19,19 +19,19 @@ public:
             std::abs(end) < 1e-5 * settings.radius ? 0 : std::max(end, std::min<double>(settings.radius, rest) - rest);
         const double highest =
             std::max(start, end) > 0 ? body.headroom(std::max(start, end), settings, surroundings) : 0;
-        lagBefore_ = static_cast<float>(std::min(start, highest));
-        lag_ = static_cast<float>(std::min(end, highest));
+        lagBefore_ = std::min(start, highest);
+        lag_ = std::min(end, highest);
     }
 
     [[nodiscard]] double height(const Body& body, const BodySettings& settings, double standing) const {
-        return restHeight(body.isCrouching(), settings, standing) + mix<double>(lagBefore_, lag_, body.progress());
+        return restHeight(body.isCrouching(), settings, standing) + mix(lagBefore_, lag_, body.tickShare());
     }
     /// No surface comes nearer than this.
     static double clearance(const BodySettings& settings, double standing) {
         return std::min({standing, static_cast<double>(settings.radius), settings.height - standing});
     }
 
-    void exchange(Archive& archive) { archive(lagBefore_, lag_); }
+    void exchange(Progress& progress) { progress("EyeLag", lagBefore_, lag_); }
 
 private:
     static double restHeight(bool crouching, const BodySettings& settings, double standing) {
@@ -39,8 +39,8 @@ private:
                         std::min<double>(standing, settings.radius));
     }
 
-    float lagBefore_ = 0; ///< Above its rest height, at the start and the end of the tick.
-    float lag_ = 0;
+    double lagBefore_ = 0; ///< Above its rest height, at the start and the end of the tick.
+    double lag_ = 0;
 };
 
 } // namespace irranim::detail

@@ -17,21 +17,18 @@ CameraArm::Pose CameraArm::freePose(const Rules& rules) const {
 }
 
 double CameraArm::clearShare(const Vec3& place, const Rules& rules) const {
-    const auto hit = rules.world ? rules.world->castSphere(narrow(target_.pivot), narrow(place),
-                                                           static_cast<float>(rules.radius), rules.filter)
-                                 : std::nullopt;
-    return hit ? std::min(std::max(0.0, static_cast<double>(hit->fraction)), 1.0) : 1;
+    const auto hit = rules.world ? rules.world->castSphere(target_.pivot, place, rules.radius) : std::nullopt;
+    return hit ? hit->fraction : 1;
 }
 
 CameraArm::Pose CameraArm::advance(Target target, std::uint32_t milliseconds, const Rules& rules) {
     // A pivot at a walker's feet is in the ground, where a cast could start on either side of it.
     const double rounding = 0.05 * rules.radius + 10 * floatNoise * (maxAbs(target.pivot) + rules.distance);
     const double clearance = rules.radius + rounding;
-    if (const auto floor = rules.world
-                               ? rules.world->castRay(narrow(target.pivot + upward(rounding)),
-                                                      narrow(target.pivot - upward(2 * clearance)), rules.filter)
-                               : std::nullopt) {
-        target.pivot.Y = std::max(target.pivot.Y, floor->point.Y + clearance / std::max(0.5F, floor->normal.Y));
+    if (const auto floor =
+            rules.world ? rules.world->castRay(target.pivot + upward(rounding), target.pivot - upward(2 * clearance))
+                        : std::nullopt) {
+        target.pivot.Y = std::max(target.pivot.Y, floor->point.Y + clearance / std::max(0.5, floor->normal.Y));
     }
     if (!placed_) {
         *this = {};
@@ -55,17 +52,21 @@ CameraArm::Pose CameraArm::advance(Target target, std::uint32_t milliseconds, co
         follow({mix(before.pivot, after.pivot, share), mix(before.heading, after.heading, share)}, span * 1e-3, rules);
         extension_ = std::min(extension_, clearShare(freePose(rules).position, rules));
     }
-    sinceTickMs_ = static_cast<std::uint8_t>((sinceTickMs_ + milliseconds - done) % tickMs);
+    sinceTickMs_ = (sinceTickMs_ + milliseconds - done) % tickMs;
     follow(after, (milliseconds - done) * 1e-3, rules);
 
     const Pose pose = freePose(rules);
     return {mix(target_.pivot, pose.position, std::min(extension_, clearShare(pose.position, rules))), pose.view};
 }
 
-void CameraArm::exchange(Archive& archive) {
-    archive(target_.pivot, target_.heading, pivot_.position, pivot_.velocity, heading_.position, heading_.velocity,
-            extension_, sinceTickMs_, placed_, tracking_);
-    archive.require(sinceTickMs_ < tickMs && extension_ >= 0 && extension_ <= 1);
+void CameraArm::exchange(Progress& progress) {
+    progress.ifPresent("Trailing", placed_, pivot_.position, heading_.position);
+    progress("TrailingRate", pivot_.velocity, heading_.velocity);
+    progress("Followed", target_.pivot, target_.heading);
+    progress("Tracking", tracking_);
+    progress("Extension", extension_);
+    progress("SinceTickMs", sinceTickMs_);
+    progress.require(sinceTickMs_ < tickMs && extension_ >= 0 && extension_ <= 1);
 }
 
 } // namespace irranim::detail

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "motion/archive.h"
+#include "collision/caster.h"
 #include "motion/camera/spring.h"
+#include "motion/progress.h"
 
-#include <irranim/collision_query.h>
+#include <cstdint>
 
 namespace irranim::detail {
 
@@ -22,8 +23,7 @@ public:
         double lag = 0;
         double radius = 0;
         double returnTime = 0;
-        CollisionQuery* world = nullptr;
-        Filter filter;
+        const Caster* world = nullptr;
     };
     struct Pose {
         Vec3 position;
@@ -38,7 +38,7 @@ public:
     Pose advance(Target target, std::uint32_t milliseconds, const Rules& rules);
 
     [[nodiscard]] const Vec3& pivot() const { return target_.pivot; }
-    void exchange(Archive& archive);
+    void exchange(Progress& progress);
 
 private:
     static constexpr std::uint32_t tickMs = 16;
@@ -52,7 +52,7 @@ private:
     Spring<Vec3> pivot_;
     Spring<double> heading_;
     double extension_ = 1; ///< The share of the arm that is out.
-    std::uint8_t sinceTickMs_ = 0;
+    std::uint32_t sinceTickMs_ = 0;
     bool placed_ = false;
     bool tracking_ = false;
 };

@@ -10,24 +10,22 @@ Vec3 atHeight(const Vec3& place, double height) {
     return {place.X, height, place.Z};
 }
 
-std::optional<double> heightOf(const std::optional<Hit>& hit) {
+std::optional<double> heightOf(const std::optional<Caster::Hit>& hit) {
     return hit ? std::optional<double>(hit->point.Y) : std::nullopt;
 }
 
 } // namespace
 
 // The reach grows with the speed, which bounds the casts that a second of walking takes.
-Ground::Ground(CollisionQuery& world, const Filter& filter, const GaitSettings& gait, double speed)
-    : world_(world), filter_(filter),
-      reach_(1.001 * std::max({static_cast<double>(gait.stepHeight), 0.25 * gait.radius, speed / 120})),
+Ground::Ground(const Caster& world, const GaitSettings& gait, double speed)
+    : world_(world), reach_(1.001 * std::max({static_cast<double>(gait.stepHeight), 0.25 * gait.radius, speed / 120})),
       radius_(gait.radius) {}
 
-std::optional<Hit> Ground::cast(const Vec3& from, double rise) const {
-    const auto hit = world_.castRay(narrow(from), narrow(from + upward(rise)), filter_);
-    return hit && isFinite(widen(hit->point) + widen(hit->normal)) ? hit : std::nullopt;
+std::optional<Caster::Hit> Ground::cast(const Vec3& from, double rise) const {
+    return world_.castRay(from, from + upward(rise));
 }
 
-std::optional<Hit> Ground::nearFloor(const Vec3& place) const {
+std::optional<Caster::Hit> Ground::nearFloor(const Vec3& place) const {
     return cast(place + upward(reach_), -2 * reach_);
 }
 
@@ -46,8 +44,8 @@ std::optional<double> Ground::heightAfter(const Vec3& from, const Vec3& to) cons
     }
     // It may have walked into a hill too steep for its reach, rather than off an edge.
     const Vec3 head = place + upward(reach_);
-    const auto slope = world_.castRay(narrow(from + upward(reach_)), narrow(head), filter_);
-    const auto above = slope && slope->normal.Y > 0.02F ? cast(head, 100 * reach_) : std::nullopt;
+    const auto slope = world_.castRay(from + upward(reach_), head);
+    const auto above = slope && slope->normal.Y > 0.02 ? cast(head, 100 * reach_) : std::nullopt;
     return heightOf(above ? above : cast(place, -farReach * reach_));
 }
 
@@ -60,10 +58,11 @@ double Ground::heightAfterMoving(Vec3 place, const Surroundings& surroundings) c
         const Vec3 from = place + upward(0.1 * reach_);
         const Vec3 down = upward(-0.2 * reach_);
         double rise = 0;
-        surroundings.search({from, from + down, 0, Search::Among::Moving, seconds}, [&](const Obstacle& obstacle) {
-            rise = obstacle.shape.castRay(from, down, 1) ? obstacle.velocityAt(place).Y * seconds : rise;
-            return 1.0;
-        });
+        surroundings.search(
+            {from, from + down, 0, Search::Among::Moving, {seconds, seconds}, true}, [&](const Obstacle& obstacle) {
+                rise = obstacle.shape.castRay(from, down, 1) ? obstacle.velocityAt(place).Y * seconds : rise;
+                return 1.0;
+            });
         place.Y += rise;
     }
     return heightOf(nearFloor(place)).value_or(place.Y);
@@ -100,8 +99,8 @@ double Ground::clearShare(const Vec3& from, const Vec3& to) const {
     }
     const Vec3 lift = upward(reach_ + radius_);
     const Vec3 end = atHeight(to, floor->point.Y);
-    const auto wall = world_.castSphere(narrow(from + lift), narrow(end + lift), static_cast<float>(radius_), filter_);
-    return wall ? std::min(std::max(0.0, static_cast<double>(wall->fraction)), 1.0) : 1;
+    const auto wall = world_.castSphere(from + lift, end + lift, radius_);
+    return wall ? wall->fraction : 1;
 }
 
 } // namespace irranim::detail

@@ -100,6 +100,22 @@ LegShape::Piece LegShape::piece(int index) const {
     return index < middlePieces_ ? middlePiece(index) : end_.piece(index - middlePieces_);
 }
 
+std::optional<LegShape::Place> LegShape::locate(const Vec3& point) const {
+    std::optional<Place> place;
+    double nearest = floatNoise * (maxAbs(start_.entry) + maxAbs(end_.entry));
+    for (int index = 0; index < pieceCount(); ++index) {
+        const Piece each = piece(index);
+        const Vec3 span = each.to - each.from;
+        const double share = isZero(span) ? 0 : std::clamp(dot(point - each.from, span) / dot(span, span), 0.0, 1.0);
+        if (const double distance = length(each.from + span * share - point);
+            place ? distance < nearest : distance <= nearest) {
+            nearest = distance;
+            place = {index, share * each.length};
+        }
+    }
+    return place;
+}
+
 double LegShape::lengthFrom(int index) const {
     const int firstOfEnd = start_.pieces + middlePieces_;
     double sum = std::max(start_.pieces - index, 0) * start_.radius * start_.pieceAngle +

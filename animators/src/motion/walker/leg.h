@@ -2,7 +2,9 @@
 
 #include "geometry/vector.h"
 
-#include <irranim/waypoint_animator.h>
+#include <irranim/route.h>
+
+#include <optional>
 
 namespace irranim::detail {
 
@@ -28,6 +30,12 @@ public:
     /// At least 1.
     [[nodiscard]] int pieceCount() const { return start_.pieces + middlePieces_ + end_.pieces; }
     [[nodiscard]] Piece piece(int index) const;
+    struct Place {
+        int piece = 0;
+        double along = 0;
+    };
+    /// Where on it a point lies, if it does.
+    [[nodiscard]] std::optional<Place> locate(const Vec3& point) const;
     /// Of the pieces from this one on.
     [[nodiscard]] double lengthFrom(int index) const;
 

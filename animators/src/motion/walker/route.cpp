@@ -4,7 +4,7 @@
 
 namespace irranim::detail {
 
-bool Route::hasWaypoints(const std::vector<Waypoint>& other) const {
+bool Route::hasSamePlaces(const std::vector<Waypoint>& other) const {
     return std::equal(waypoints_.begin(), waypoints_.end(), other.begin(), other.end(),
                       [](const Waypoint& a, const Waypoint& b) { return same(a.position, b.position); });
 }
@@ -21,13 +21,7 @@ std::uint32_t Route::digest() const {
     return digest;
 }
 
-void Route::setWaypoints(const std::vector<Waypoint>& waypoints) {
-    waypoints_ = waypoints;
-    lengths_.clear();
-}
-
-void Route::append(const Waypoint& waypoint) {
-    waypoints_.push_back(waypoint);
+void Route::noteAppended() {
     // The old last leg now has a corner at its end.
     lengths_.resize(std::min(lengths_.size(), std::max<std::size_t>(waypoints_.size(), 2) - 2));
 }

@@ -17,12 +17,15 @@ struct RouteCursor {
 /// Waypoints, the order of visiting them and the legs between them.
 class Route {
 public:
+    /// The waypoints are borrowed. Whoever changes them says so.
+    explicit Route(const std::vector<Waypoint>& waypoints) : waypoints_(waypoints) {}
+    void noteChanged() { lengths_.clear(); }
+    void noteAppended();
+
     [[nodiscard]] const std::vector<Waypoint>& waypoints() const { return waypoints_; }
-    [[nodiscard]] bool hasWaypoints(const std::vector<Waypoint>& other) const;
+    [[nodiscard]] bool hasSamePlaces(const std::vector<Waypoint>& other) const;
     /// Changes whenever a waypoint's place does.
     [[nodiscard]] std::uint32_t digest() const;
-    void setWaypoints(const std::vector<Waypoint>& waypoints);
-    void append(const Waypoint& waypoint);
 
     /// Nothing at the end. A route that would repeat without time passing ends too.
     [[nodiscard]] std::optional<RouteCursor> after(RouteCursor cursor, Repeat repeat, bool onMap) const;
@@ -45,7 +48,7 @@ private:
 
     [[nodiscard]] bool takesTime(bool onMap) const;
 
-    std::vector<Waypoint> waypoints_;
+    const std::vector<Waypoint>& waypoints_;
     /// From the first waypoint to each, worked out when first asked for.
     mutable std::vector<double> lengths_;
     std::unique_ptr<Curve> curve_;

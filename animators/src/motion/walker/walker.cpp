@@ -1,5 +1,7 @@
 #include "motion/walker/walker.h"
 
+#include "collision/crush.h"
+
 #include <utility>
 
 namespace irranim::detail {
@@ -14,7 +16,7 @@ void Walker::moveTo(const Vec3& position) {
     origin_ = position;
     travelled_ = length_ = 0;
     placed_ = false;
-    lastLook_ = narrow(position);
+    lastLook_ = position;
     rejoin();
 }
 
@@ -25,7 +27,6 @@ void Walker::restart() {
 }
 
 void Walker::carryOn(Repeat repeat, bool onMap) {
-    coasting_ = Coasting::No;
     if (const auto next =
             hasFinished() && !route_.waypoints().empty() ? route_.after(cursor_, repeat, onMap) : std::nullopt) {
         cursor_ = *next;
@@ -34,7 +35,6 @@ void Walker::carryOn(Repeat repeat, bool onMap) {
 }
 
 void Walker::rejoin() {
-    coasting_ = Coasting::No;
     stand();
     leg_ = Leg::straight(narrow(origin_), narrow(origin_));
     if (phase_ != Phase::Arrived && phase_ != Phase::Waiting && phase_ != Phase::Finished) {
@@ -56,17 +56,11 @@ void Walker::setHeading(const Angles& heading) {
     }
     startHeading_ = heading;
     turnSeconds_ = 0;
-    coasting_ = Coasting::No;
 }
 
 void Walker::setPaused(bool paused) {
     paused_ = paused;
-    coasting_ = Coasting::No;
     speed_ = paused ? 0 : speed_;
-}
-
-Angles Walker::heading(const GaitSettings& gait) const {
-    return turnTowards(startHeading_, goalHeading(), turnAllowed(gait.turnRate, turnSeconds_));
 }
 
 bool Walker::isTurning(const GaitSettings& gait) const {
@@ -129,12 +123,19 @@ void Walker::traceRoute(const GaitSettings& gait, FunctionRef<void(const Vec3&, 
 }
 
 Ground Walker::ground(const Step& step) const {
-    return {*step.world, step.filter, step.gait, step.quarry ? step.gait.speed : legSpeed(step.gait)};
+    return {*step.world, step.gait, step.quarry ? step.gait.speed : legSpeed(step.gait)};
 }
 
 void Walker::followFloor(const Step& step, const Surroundings& surroundings) {
     if (placed_ && overGround_) {
-        lastLook_.Y = static_cast<float>(ground(step).heightAfterMoving(widen(lastLook_), surroundings));
+        lastLook_.Y = ground(step).heightAfterMoving(lastLook_, surroundings);
+    }
+}
+
+void Walker::followJump(const Step& step, const Surroundings& surroundings) {
+    const Vec3 stride = upward(ground(step).stride());
+    if (const auto jump = placed_ ? jumpOfFloor(lastLook_ + stride, stride * -2.0, surroundings) : std::nullopt) {
+        lastLook_.Y = jump->point(lastLook_).Y;
     }
 }
 
@@ -144,26 +145,26 @@ Vec3 Walker::feet(const Step& step) {
         return place;
     }
     const Ground below = ground(step);
-    const auto height = below.heightAfter(widen(lastLook_), place);
+    const auto height = below.heightAfter(lastLook_, place);
     if (height && speed_ == 0) { // Standing, it keeps up with a floor that moves.
-        lastLook_ = narrow({place.X, *height, place.Z});
+        lastLook_ = {place.X, *height, place.Z};
     }
     if (height || !overGround_) {
         return {place.X, height.value_or(lastLook_.Y), place.Z};
     }
-    return {place.X, below.heightAtEdge(widen(lastLook_), place), place.Z};
+    return {place.X, below.heightAtEdge(lastLook_, place), place.Z};
 }
 
 /// Takes the floor here as its own, and finds how far it may go before looking again: false for not at all.
 bool Walker::lookAhead(Step& step, double distance) {
     --step.workLeft;
     const Ground below = ground(step);
-    const Vec3 from = widen(lastLook_);
+    const Vec3 from = lastLook_;
     Vec3 place = position();
     const auto height = below.heightAfter(from, place);
     place.Y = height ? *height : (overGround_ ? below.heightAtEdge(from, place) : from.Y);
     overGround_ = height.has_value();
-    lastLook_ = narrow(place);
+    lastLook_ = place;
     untilLook_ = below.stride();
     if (step.gait.stopAtObstacles) {
         const double ahead = std::min(untilLook_, distance);
@@ -198,7 +199,7 @@ void Walker::aim(const Step& step, const Vec3& startTangent, const Vec3& endTang
         return Angles{angles.yaw, step.gait.pitchWithRoute ? angles.pitch : 0};
     };
     goal_ = isZero(startTangent) ? goalHeading() : headingAlong(startTangent, goalHeading());
-    const Angles end = same(startTangent, endTangent) ? Angles(goal_) : headingAlong(endTangent, goal_);
+    const Angles end = same(startTangent, endTangent) ? goal_ : headingAlong(endTangent, goal_);
     goalChange_ = Angles{wrap180(end.yaw - goal_.yaw), end.pitch - goal_.pitch};
 }
 
@@ -213,7 +214,7 @@ void Walker::loadPiece(const Step& step) {
 void Walker::loadPiece(const Step& step, const LegShape& shape) {
     const LegShape::Piece piece = shape.piece(piece_);
     aim(step, piece.startTangent, piece.endTangent);
-    pieceCount_ = static_cast<std::uint8_t>(shape.pieceCount());
+    pieceCount_ = shape.pieceCount();
     origin_ = piece.from;
     direction_ = piece.length > 0 ? (piece.to - piece.from) / piece.length : Vec3();
     length_ = piece.length;
@@ -273,28 +274,16 @@ Walker::Event Walker::move(Step& step) {
     return Event::None;
 }
 
-/// Ends a step, and lets coast() take the next frames if there is no ground to look at.
-Walker::Event Walker::coastOn(Coasting coasting, const Step& step) {
-    if (!step.world) {
-        coasting_ = coasting;
-        // A step of no time shows no heading, so the first frame that moves must.
-        coastsTurning_ = (step.gait.faceTravel && speed_ > 0) || isTurning(step.gait);
-        coastTurnRate_ = step.gait.turnRate;
-    }
-    return Event::None;
-}
-
 Walker::Event Walker::advance(Step& step) {
-    coasting_ = Coasting::No;
     if (step.world && !placed_) {
-        const auto height = ground(step).heightAt(widen(lastLook_));
-        lastLook_.Y = static_cast<float>(height.value_or(lastLook_.Y));
+        const auto height = ground(step).heightAt(lastLook_);
+        lastLook_.Y = height.value_or(lastLook_.Y);
         overGround_ = height.has_value();
         placed_ = true;
     }
     if (paused_) {
         step.secondsLeft = 0;
-        return coastOn(Coasting::Paused, step);
+        return Event::None;
     }
     if (step.quarry) {
         return chase(step);
@@ -315,13 +304,13 @@ Walker::Event Walker::advance(Step& step) {
         case Phase::Turning:
         case Phase::Blocked:
             if (!waitOut(step)) {
-                return coastOn(Coasting::Waiting, step);
+                return Event::None;
             }
             phase_ = Phase::Moving;
             break;
         case Phase::Moving:
             if (const Event event = move(step); phase_ != Phase::Blocked) {
-                return event == Event::None ? coastOn(Coasting::Along, step) : event;
+                return event;
             }
             break;
         case Phase::Arrived:
@@ -331,7 +320,7 @@ Walker::Event Walker::advance(Step& step) {
             break;
         case Phase::Waiting:
             if (!waitOut(step)) {
-                return coastOn(Coasting::Waiting, step);
+                return Event::None;
             }
             if (const auto next = route_.after(cursor_, step.gait.repeat, step.world != nullptr)) {
                 cursor_ = *next;
@@ -342,7 +331,7 @@ Walker::Event Walker::advance(Step& step) {
             return Event::Finish;
         case Phase::Finished:
             spend(step, step.secondsLeft);
-            return coastOn(Coasting::Along, step);
+            return Event::None;
         }
     }
     return Event::None;
@@ -352,7 +341,7 @@ void Walker::skip(double distance, const Step& step) {
     GaitSettings gait = step.gait;
     gait.stopToTurn = gait.stopAtObstacles = false;
     gait.turnRate = 0;
-    Step skipping{gait, step.world, step.filter, std::nullopt, 0, 0, step.workLeft};
+    Step skipping{gait, step.world, std::nullopt, 0, 0, step.workLeft};
     const bool paused = std::exchange(paused_, false);
     advance(skipping);
     while (distance > 0 && skipping.workLeft > 0 && phase_ != Phase::Finished) {
@@ -366,16 +355,6 @@ void Walker::skip(double distance, const Step& step) {
     }
     setHeading(goalHeading());
     setPaused(paused);
-}
-
-void Walker::exchange(Archive& archive) {
-    archive(phase_, paused_, cursor_.index, cursor_.backwards, piece_, pieceCount_, leg_.before, leg_.from, leg_.to,
-            leg_.after, origin_, direction_, length_, travelled_, speed_, waitLeft_, startHeading_.yaw,
-            startHeading_.pitch, goal_.yaw, goal_.pitch, goalChange_.yaw, goalChange_.pitch, turnSeconds_, placed_,
-            overGround_, lastLook_, untilLook_);
-    archive.require(phase_ <= Phase::InRange && cursor_.index < std::max<std::size_t>(route_.waypoints().size(), 1) &&
-                    piece_ < pieceCount_ && travelled_ >= 0 && length_ >= 0 && waitLeft_ >= 0 && speed_ >= 0 &&
-                    turnSeconds_ >= 0 && maxAbs(direction_) < 1.001);
 }
 
 } // namespace irranim::detail

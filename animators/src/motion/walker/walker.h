@@ -1,7 +1,7 @@
 #pragma once
 
 #include "geometry/function_ref.h"
-#include "motion/archive.h"
+#include "motion/progress.h"
 #include "motion/turning.h"
 #include "motion/walker/ground.h"
 #include "motion/walker/route.h"
@@ -19,8 +19,7 @@ public:
     /// One call's worth of time.
     struct Step {
         const GaitSettings& gait;
-        CollisionQuery* world = nullptr;
-        Filter filter;
+        const Caster* world = nullptr;
         std::optional<Quarry> quarry;
         double seconds = 0;
         double secondsLeft = 0;
@@ -29,26 +28,25 @@ public:
     static constexpr int workPerEvent = 16;
     enum class Event : std::uint8_t { None, Waypoint, Finish };
 
-    /// Moves on if it stays on its current piece, or in its current wait, for that long; otherwise does nothing.
+    /// The waypoints are borrowed, as by a Route.
+    explicit Walker(const std::vector<Waypoint>& waypoints) : route_(waypoints) {}
+
+    /// The short cut, without a world or a quarry: moves on if it stays on its current piece, or in its current wait,
+    /// for that long. Otherwise it does nothing.
     bool coast(double seconds) {
         const double travelled = travelled_ + speed_ * seconds;
-        if (coasting_ == Coasting::Along && travelled + speed_ * timePrecision <= length_) {
+        if (paused_) {
+            return true;
+        }
+        if (phase_ == Phase::Moving && travelled + speed_ * timePrecision < length_) {
             travelled_ = travelled;
-        } else if (coasting_ == Coasting::Waiting && waitLeft_ > seconds + timePrecision) {
+        } else if ((phase_ == Phase::Waiting || phase_ == Phase::Turning) && waitLeft_ > seconds + timePrecision) {
             waitLeft_ -= seconds;
-        } else {
-            return coasting_ == Coasting::Paused;
+        } else if (phase_ != Phase::Finished) {
+            return false;
         }
         turnSeconds_ += seconds;
         return true;
-    }
-    /// Whether the heading may have changed in coast().
-    [[nodiscard]] bool coastsTurning() const { return coastsTurning_; }
-    /// The heading after coast().
-    Angles coastTurn() {
-        const Angles now = turnTowards(startHeading_, goalHeading(), turnAllowed(coastTurnRate_, turnSeconds_));
-        coastsTurning_ = coastsTurning_ && (isOnCurve() || !(now == goal_));
-        return now;
     }
     /// Uses up the step's time or its work, but returns early with each event.
     Event advance(Step& step);
@@ -57,6 +55,9 @@ public:
 
     /// Keeps up with a floor that may have moved during the step, before it walks on.
     void followFloor(const Step& step, const Surroundings& surroundings);
+
+    /// Goes up or down with a floor that has jumped from under it.
+    void followJump(const Step& step, const Surroundings& surroundings);
 
     /// Goes on to the same waypoint from here.
     void moveTo(const Vec3& position);
@@ -75,7 +76,11 @@ public:
     [[nodiscard]] Vec3 feet(const Step& step);
     [[nodiscard]] double speed() const { return speed_; }
     [[nodiscard]] Vec3 velocity() const { return direction_ * speed_; }
-    [[nodiscard]] Angles heading(const GaitSettings& gait) const;
+    [[nodiscard]] Angles heading(const GaitSettings& gait) const {
+        return turnTowards(startHeading_, goalHeading(), turnAllowed(gait.turnRate, turnSeconds_));
+    }
+    /// Whether it keeps this heading to the end of its piece.
+    [[nodiscard]] bool keeps(const Angles& heading) const { return !isOnCurve() && heading == goal_; }
     [[nodiscard]] bool isTurning(const GaitSettings& gait) const;
     [[nodiscard]] WalkState state() const;
     [[nodiscard]] bool hasFinished() const { return phase_ == Phase::Finished; }
@@ -86,20 +91,13 @@ public:
 
     Route& route() { return route_; }
     [[nodiscard]] const Route& route() const { return route_; }
-    void exchange(Archive& archive);
+    void exchange(Progress& progress);
+    /// After reading: finds its place on its leg again. If the leg no longer passes there, as the settings have been
+    /// edited, it takes a new one.
+    void findPlace(const GaitSettings& gait, bool onMap);
 
 private:
     class ChaseFacing;
-    /// As fine as the angles of a node.
-    struct SmallAngles {
-        SmallAngles() = default;
-        SmallAngles(const Angles& angles)
-            : yaw(static_cast<float>(angles.yaw)), pitch(static_cast<float>(angles.pitch)) {}
-        operator Angles() const { return {yaw, pitch}; }
-
-        float yaw = 0;
-        float pitch = 0;
-    };
     enum class Phase : std::uint8_t {
         Departing,
         Turning,
@@ -111,9 +109,6 @@ private:
         Chasing,
         InRange
     };
-
-    /// What the next frames hold, if they are not eventful. Standing for good counts as going along.
-    enum class Coasting : std::uint8_t { No, Along, Waiting, Paused };
 
     /// An event this near the end of a step belongs to it.
     static constexpr double timePrecision = 1e-9;
@@ -128,7 +123,6 @@ private:
         const double share = travelled_ / length_;
         return {wrap180(goal_.yaw + goalChange_.yaw * share), goal_.pitch + goalChange_.pitch * share};
     }
-    Event coastOn(Coasting coasting, const Step& step);
     void spend(Step& step, double seconds) {
         step.secondsLeft = std::max(step.secondsLeft - seconds, 0.0);
         turnSeconds_ += seconds;
@@ -143,12 +137,8 @@ private:
     bool waitOut(Step& step);
     void stand();
 
-    // All that coast() and position() read comes first.
-    Coasting coasting_ = Coasting::No;
-    bool coastsTurning_ = false;
     Phase phase_ = Phase::Departing;
     bool paused_ = false;
-    float coastTurnRate_ = 0;
     double travelled_ = 0; ///< Along the current piece.
     double length_ = 0;
     double speed_ = 0;
@@ -156,8 +146,8 @@ private:
     Vec3 origin_, direction_;
 
     // The heading is a function of the time since the piece began, so frames have no say in it.
-    SmallAngles startHeading_;
-    SmallAngles goal_, goalChange_; ///< At the piece's start, and over its length.
+    Angles startHeading_;
+    Angles goal_, goalChange_; ///< At the piece's start, and over its length.
 
     double waitLeft_ = 0;
 
@@ -166,9 +156,9 @@ private:
 
     bool placed_ = false; ///< It has found its floor since it was last moved.
     bool overGround_ = false;
-    std::uint8_t piece_ = 0; ///< A leg turns by no more than 360 degrees, which is fewer than 255 pieces.
-    std::uint8_t pieceCount_ = 1;
-    Vec3f lastLook_;       ///< The feet when it last looked at the ground.
+    int piece_ = 0;
+    int pieceCount_ = 1;
+    Vec3 lastLook_;        ///< The feet when it last looked at the ground.
     double untilLook_ = 0; ///< Distance.
     Route route_;
 };

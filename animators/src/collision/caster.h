@@ -1,0 +1,24 @@
+#pragma once
+
+#include "geometry/vector.h"
+
+#include <optional>
+
+namespace irranim::detail {
+
+/// Casts against whatever an animator was given as its world, which may be the user's own physics.
+class Caster {
+public:
+    struct Hit {
+        double fraction = 0; ///< From 0 to 1.
+        Vec3 point, normal;  ///< Finite.
+    };
+
+    [[nodiscard]] virtual std::optional<Hit> castRay(const Vec3& from, const Vec3& to) const = 0;
+    [[nodiscard]] virtual std::optional<Hit> castSphere(const Vec3& from, const Vec3& to, double radius) const = 0;
+
+protected:
+    ~Caster() = default;
+};
+
+} // namespace irranim::detail

@@ -1,0 +1,55 @@
+#include "collision/part_motion.h"
+
+namespace irranim::detail {
+
+void PartMotion::set(const Transform& from, const Transform& to, const Box& local) {
+    screw_ = Screw(from, to);
+    end_ = to;
+    keys_.clear();
+    topSpeed_ = from.hasSameAxes(to) ? length(to.origin - from.origin) : screw_.longestWay(local);
+    swept = from.box(local);
+    swept.add(to.box(local));
+    swept = swept.grown(topSpeed_ * length(turn()) / 8); // How far an arc strays from its chord.
+}
+
+void PartMotion::extend(double share, const Vec3& origin, const Box& local) {
+    if (keys_.empty()) {
+        keys_.reserve(4); // Enough for frames of up to two ticks.
+        keys_.push_back({0, end_.origin});
+    }
+    topSpeed_ = std::max(topSpeed_, length(origin - end_.origin) / (share - keys_.back().share));
+    keys_.push_back({share, origin});
+    end_.origin = origin;
+    swept.add(end_.box(local));
+}
+
+const PartMotion::Key* PartMotion::keyAfter(double share) const {
+    constexpr double rounding = 1e-7; // One who has come to a key by adding up times may be just short of it.
+    return &*std::find_if(keys_.begin() + 1, keys_.end() - 1,
+                          [&](const Key& key) { return key.share > share + rounding; });
+}
+
+Transform PartMotion::at(double share) const {
+    if (keys_.empty()) {
+        return share >= 1 ? end_ : screw_.at(share);
+    }
+    const Key* to = keyAfter(share);
+    const Key* from = to - 1;
+    return {end_.x, end_.y, end_.z,
+            mix(from->origin, to->origin, std::min((share - from->share) / (to->share - from->share), 1.0))};
+}
+
+Transform PartMotion::velocityAt(double share, const Transform& toLocal) const {
+    if (keys_.empty()) {
+        return screw_.velocityAt(share, toLocal);
+    }
+    const Key* to = keyAfter(share);
+    const Key* from = to - 1;
+    return {{}, {}, {}, (to->origin - from->origin) / (to->share - from->share)};
+}
+
+double PartMotion::steadyUntil(double share) const {
+    return keys_.empty() ? 1 : keyAfter(share)->share;
+}
+
+} // namespace irranim::detail

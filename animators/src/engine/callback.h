@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/grabbed.h"
+
+#include <functional>
+
+namespace irranim::detail {
+
+/// Calls a user's callback, which may replace itself or destroy its holder. Copying it allocates nothing.
+template <class... Args> class Callback {
+public:
+    void set(std::function<void(Args...)> function) { held_.reset(function ? new Held(std::move(function)) : nullptr); }
+    explicit operator bool() const { return held_ != nullptr; }
+    void operator()(Args... args) const {
+        if (const auto held = grab(held_.get())) {
+            held->function(args...);
+        }
+    }
+
+private:
+    struct Held : irr::IReferenceCounted {
+        explicit Held(std::function<void(Args...)> callback) : function(std::move(callback)) {}
+        std::function<void(Args...)> function;
+    };
+    Grabbed<Held> held_;
+};
+
+} // namespace irranim::detail
