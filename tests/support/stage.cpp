@@ -118,6 +118,14 @@ ISceneNode* Stage::addSolid(const vector3df& low, const vector3df& high) {
     return box;
 }
 
+void Stage::reload() {
+    const std::string file = save();
+    scene->clear();
+    load(file);
+    world_ = findCollisionWorld(scene);
+    frame();
+}
+
 CollisionWorld* Stage::world() {
     return world_ = world_ ? world_ : addCollisionWorld(scene);
 }
@@ -202,6 +210,22 @@ void send(ISceneNode* node, const vector3df& to, float speed) {
 void convey(ISceneNode* node, const vector3df& velocity) {
     send(node, node->getPosition() + velocity * 100, velocity.getLength());
     find<WaypointAnimator>(node)->setSetting("FaceTravel", "false");
+}
+
+void drive(ISceneNode* node, std::function<void(ISceneNode&, double)> move) {
+    struct Driver final : irr::scene::ISceneNodeAnimator {
+        void animateNode(ISceneNode* driven, irr::u32 timeMs) override {
+            start = start.value_or(timeMs);
+            move(*driven, (timeMs - *start) / 1000.0);
+        }
+        ISceneNodeAnimator* createClone(ISceneNode* /*node*/, ISceneManager* /*scene*/) override { return nullptr; }
+        std::function<void(ISceneNode&, double)> move;
+        std::optional<irr::u32> start;
+    };
+    auto* driver = new Driver;
+    driver->move = std::move(move);
+    node->addAnimator(driver);
+    driver->drop();
 }
 
 vector3df placeOf(ISceneNode* node) {

@@ -26,6 +26,8 @@ inline void PrintTo(const Pace& pace, std::ostream* out) {
 }
 
 inline constexpr std::array<Pace, 5> casePaces{{{1}, {4}, {20}, {50}, {0}}};
+/// For things that meet.
+inline constexpr std::array<Pace, 5> meetingPaces{{{1}, {7}, {16}, {50}, {0}}};
 /// 1000, 144, 60, 30 and 5 frames a second, and uneven.
 inline constexpr std::array<Pace, 6> framePaces{{{1}, {1000.0 / 144}, {1000.0 / 60}, {1000.0 / 30}, {200}, {0}}};
 
@@ -50,6 +52,8 @@ public:
     ISceneNode* addNode(const vector3df& position = {}, ISceneNode* parent = nullptr) const;
     /// Adds a box to the world.
     ISceneNode* addSolid(const vector3df& low, const vector3df& high);
+    /// Saves the scene, clears it, loads it and runs the frame that starts its clocks.
+    void reload();
     /// Made on first use.
     CollisionWorld* world();
     /// Adds the plane y = 0.
@@ -97,6 +101,9 @@ protected:
 #define IRRANIM_PACED_SUITE(name)                                                                                      \
     using name = AtEveryPace;                                                                                          \
     INSTANTIATE_TEST_SUITE_P(Paces, name, ::testing::ValuesIn(casePaces))
+#define IRRANIM_MEETING_SUITE(name)                                                                                    \
+    using name = AtEveryPace;                                                                                          \
+    INSTANTIATE_TEST_SUITE_P(Paces, name, ::testing::ValuesIn(meetingPaces))
 // NOLINTEND(bugprone-macro-parentheses)
 
 class OnStage : public ::testing::Test, public Stage {};
@@ -109,6 +116,9 @@ class OnStage : public ::testing::Test, public Stage {};
 void send(ISceneNode* node, const vector3df& to, float speed);
 /// Moves a node steadily, without turning it.
 void convey(ISceneNode* node, const vector3df& velocity);
+
+/// A user's own animator, which calls `move` with the node and the seconds since its first frame.
+void drive(ISceneNode* node, std::function<void(ISceneNode&, double seconds)> move);
 
 /// By the engine's own matrices, not the library's.
 vector3df placeOf(ISceneNode* node);

@@ -36,9 +36,8 @@ double Ball::hopSpeed2(const BallSettings& ball, const Vec3& normal, double radi
 
 std::optional<Collision> Ball::advance(Step& step) {
     noticeSurroundings(step);
-    // How colliders move is only known for a step that takes time, and after a load they all seem to stand.
-    const bool waits = step.secondsLeft == 0 && (loaded_ || step.nearMovement) && !justPlaced_;
-    loaded_ = loaded_ && waits;
+    const bool waits = step.secondsLeft == 0 && mustWaitForTime(step);
+    awaitsTime_ = awaitsTime_ && waits;
     justPlaced_ = false;
     while (!waits && (duration_ != unplanned || step.eventsLeft > 0)) {
         if (duration_ == unplanned) {
@@ -59,6 +58,18 @@ std::optional<Collision> Ball::advance(Step& step) {
     }
     finishStep(step);
     return std::nullopt;
+}
+
+/// How colliders move is only known in a step that takes time: in a first frame they all seem to stand.
+bool Ball::mustWaitForTime(const Step& step) {
+    if (!justPlaced_) {
+        return awaitsTime_ || step.nearMovement;
+    }
+    BallContacts contacts;
+    gather(step, contacts, slackFor(step.settings.radius, path_.origin));
+    awaitsTime_ = !isZero(path_.velocity) && std::any_of(contacts.begin(), contacts.end(),
+                                                         [](const BallContact& each) { return each.part->hasOwner; });
+    return awaitsTime_ || step.nearMovement;
 }
 
 Box Ball::arcBounds(double from, double to, double margin) const {
@@ -434,7 +445,7 @@ void Ball::exchange(Progress& progress) {
         spinning_ = !isZero(spin);
         setAttitude(rotationAlong(facing.z, facing.y));
         startTime_ = seconds;
-        loaded_ = true;
+        awaitsTime_ = true;
         justPlaced_ = false;
         loadedRoll_ = rolls ? std::optional(roll) : std::nullopt;
         riding_ = rides ? std::optional(ridingVelocity) : std::nullopt;

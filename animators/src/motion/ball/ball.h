@@ -72,6 +72,7 @@ private:
     [[nodiscard]] bool fits(double seconds) const { return elapsed_ + seconds < duration_ - timePrecision; }
     [[nodiscard]] Box arcBounds(double from, double to, double margin) const;
     void noticeSurroundings(Step& step);
+    bool mustWaitForTime(const Step& step);
     void finishArc(Step& step);
     void finishStep(const Step& step);
     void jam();
@@ -95,7 +96,7 @@ private:
     bool supported_ = false;  ///< The arc is along surfaces.
     bool pumped_ = false;     ///< A closing surface has sped it up since it was last thrown or at rest.
     bool justPlaced_ = false; ///< So it was not there when a solid jumped to where it is.
-    bool loaded_ = false;     ///< Read from a file or a clone, and no time has passed since.
+    bool awaitsTime_ = false; ///< It plans nothing until time passes, as after a load.
     Ending ending_ = Ending::Unknown;
     Vec3 spin_, spinRate_;  ///< Radians/s and radians/s².
     Vec3 forward_{0, 0, 1}; ///< The attitude at the arc's start.

@@ -172,8 +172,8 @@ std::optional<double> Ball::planRide(const Step& step, BallContacts& contacts, b
     const Vec3 carried = world.motionOf(floor, pose, {step.secondsLeft, seconds}, true).velocity.point(path_.origin);
     const double noise = world.velocityNoise(floor, path_.origin);
 
-    // What it has to gain on the floor's velocity, beyond rounding. One that rides has the whole frame for that.
-    const double window = wasSettled ? seconds : std::min(seconds, frictionStep(settings));
+    // What it has to gain on the floor's velocity, beyond rounding, and the time that it has for that.
+    const double window = std::max(frictionStep(settings), wasSettled ? seconds : 0);
     const Vec3 lag = path_.velocity - (wasSettled ? carried : now.velocity.point(path_.origin));
     const Vec3 spinLag = (spin_ - now.spin) * settings.radius;
     const BallVelocity excess{lag - limitLength(lag, noise), spinLag - limitLength(spinLag, noise)};
@@ -194,8 +194,9 @@ std::optional<double> Ball::planRide(const Step& step, BallContacts& contacts, b
                      negligibleSpeed(seenFromFloor, settings) * window / frictionStep(settings)) {
         return std::nullopt;
     }
-    const double resistance = std::min(settings.rollingResistance, settings.friction) * most;
-    riding_ = path_.velocity - excess.linear - limitLength(lag - excess.linear, resistance);
+    const double resistance = std::min(settings.rollingResistance, settings.friction) * length(gravity) * seconds;
+    riding_ =
+        path_.velocity - excess.linear * std::min(seconds / window, 1.0) - limitLength(lag - excess.linear, resistance);
     lastSurface_ = *riding_;
     pumped_ = false;
     path_ = {path_.origin, carried, {}};

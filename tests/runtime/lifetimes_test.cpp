@@ -346,6 +346,77 @@ TEST_F(Lifetimes, WhatLosesItsWorldSaysSoOnceAndHoldsStill) {
     EXPECT_NEAR(ballNode->getPosition().Y, 100 - 4 * 4.905, 1e-4);
 }
 
+TEST_F(Lifetimes, SettingsWithoutAWorldFreeWhatHasLostOne) {
+    BounceSettings ball;
+    WaypointSettings walk = straightOn();
+    CharacterSettings body;
+    walk.world = ball.world = body.world = floor();
+    const std::array<ISceneNode*, 3> nodes{addNode({0, 100, 0}), addNode(), addNode()};
+    auto* bounce = attach(nodes[0], ball);
+    auto* walker = attach(nodes[1], walk);
+    auto* character = attach(nodes[2], body);
+    character->setMoveDirection({1, 0, 0});
+    runTo(1);
+    world()->remove();
+    runTo(2);
+    EXPECT_EQ(takeMessages().size(), 3U);
+    walk.world = ball.world = body.world = nullptr;
+    EXPECT_TRUE(bounce->setSettings(ball) && walker->setSettings(walk) && character->setSettings(body));
+    runTo(3);
+    EXPECT_NEAR(nodes[0]->getPosition().Y, 100 - 4 * 4.905, 1e-4);
+    EXPECT_TRUE(near(nodes[1]->getPosition(), {2, 0, 0}));
+    EXPECT_TRUE(near(nodes[2]->getPosition(), {6, 0, 0}));
+}
+
+TEST_F(Lifetimes, AClickMayClearTheScene) {
+    ICameraSceneNode* camera = scene->addCameraSceneNode(nullptr, {0, 10, -10}, {});
+    attach(camera, ClickToMoveSettings())->onClick([&](const vector3df& /*goal*/) { scene->clear(); });
+    attach(camera, CharacterInputSettings());
+    frame();
+    click(320, 240);
+    EXPECT_TRUE(scene->getRootSceneNode()->getChildren().empty());
+}
+
+TEST_F(Lifetimes, TheDeviceMayGoWhileTheGameHoldsItsTimerAndItsScene) {
+    device->getRandomizer()->reset(5);
+    const irr::s32 number = device->getRandomizer()->rand();
+    irr::IRandomizer* plain = device->createDefaultRandomizer();
+    plain->reset(5);
+    EXPECT_EQ(number, plain->rand());
+    plain->drop();
+
+    auto* fps = attach(scene->addCameraSceneNode(), FpsCameraSettings());
+    frame();
+    irr::ITimer* timer = device->getTimer();
+    timer->grab();
+    scene->grab();
+    dropDevice();
+    ::testing::internal::CaptureStderr();
+    scene->getRootSceneNode()->OnAnimate(5000);
+    EXPECT_FALSE(fps->setSetting("Speed", "-1"));
+    EXPECT_NE(::testing::internal::GetCapturedStderr().find("Speed"), std::string::npos);
+    scene->drop();
+    timer->drop();
+}
+
+TEST_F(Lifetimes, AGameMaySetARandomizerOfItsOwn) {
+    irr::IRandomizer* own = device->createDefaultRandomizer();
+    device->setRandomizer(own);
+    own->drop();
+    EXPECT_TRUE(!attach(nullptr, straightOn()) && said({"null"}));
+}
+
+TEST_F(Lifetimes, AnFpsCameraSaysThatItHasNoUseForAModelsSettings) {
+    FpsCameraSettings fps;
+    fps.character.footOffset = 1;
+    auto* eye = attach(scene->addCameraSceneNode(), fps);
+    EXPECT_TRUE(eye && said({"FpsCameraAnimator", "footOffset"}));
+    fps = eye->getSettings();
+    EXPECT_TRUE(eye->setSettings(fps) && takeMessages().empty());
+    fps.character.clips.walk = {0, 9};
+    EXPECT_TRUE(eye->setSettings(fps) && said({"clips"}));
+}
+
 TEST_F(Lifetimes, ReferencesKeepNothingAliveAndSurviveRemoveAnimators) {
     ISceneNode* parent = addNode({0, 0, 5});
     ISceneNode* child = addNode({1, 0, 0}, parent);
