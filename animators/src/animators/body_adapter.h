@@ -87,6 +87,7 @@ protected:
         progress("Crouching", crouching_);
         progress("SharesTick", sharesTick);
         body.exchange(progress);
+        this->placement_.exchange(progress, this->world_.isSet());
     }
 
     Vec3f direction_;

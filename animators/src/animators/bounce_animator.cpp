@@ -250,6 +250,7 @@ private:
     void exchange(Progress& progress) override {
         progress("Launched", launched_);
         ball_.exchange(progress);
+        placement_.exchange(progress, world_.isSet());
         if (progress.isReading() && !launched_) {
             ball_.setVelocity(widen(settings_.initialVelocity));
         }

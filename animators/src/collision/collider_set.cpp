@@ -140,6 +140,12 @@ void ColliderSet::extendTrack(ColliderPart& part, double ago, const Vec3& origin
     part.motion_->extend(shareAt(ago), origin, part.localBounds());
 }
 
+void ColliderSet::skipTrack(ColliderPart& part, const Vec3& origin, double tolerance) {
+    if (maxAbs(origin - part.motion_->end().origin) > tolerance) {
+        part.motion_->skipTo(origin, part.localBounds());
+    }
+}
+
 void ColliderSet::endTrack(ColliderPart& part) {
     const PartMotion& motion = *part.motion_;
     if (!part.moving_ && motion.topSpeed() == 0) {

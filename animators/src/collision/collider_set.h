@@ -68,6 +68,8 @@ public:
     /// A capsule that is in a group is moved by these three instead: in straight stretches, tick by tick.
     void beginTrack(ColliderPart& part);
     void extendTrack(ColliderPart& part, double ago, const Vec3& origin);
+    /// If its body has been moved out of an overlap, the next stretch starts there: that is no blow to others.
+    static void skipTrack(ColliderPart& part, const Vec3& origin, double tolerance);
     void endTrack(ColliderPart& part);
     /// Lets forEachNear() find it in all of this box too.
     void claim(ColliderPart& part, Box box, const Vec3& lead) {

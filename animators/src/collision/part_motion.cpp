@@ -23,6 +23,15 @@ void PartMotion::extend(double share, const Vec3& origin, const Box& local) {
     swept.add(end_.box(local));
 }
 
+void PartMotion::skipTo(const Vec3& origin, const Box& local) {
+    topSpeed_ = std::max(topSpeed_, length(origin - end_.origin));
+    if (!keys_.empty()) {
+        keys_.push_back({keys_.back().share, origin});
+    }
+    end_.origin = origin;
+    swept.add(end_.box(local));
+}
+
 const PartMotion::Key* PartMotion::keyAfter(double share) const {
     constexpr double rounding = 1e-7; // One who has come to a key by adding up times may be just short of it.
     return &*std::find_if(keys_.begin() + 1, keys_.end() - 1,

@@ -14,6 +14,8 @@ public:
     void set(const Transform& from, const Transform& to, const Box& local);
     /// After set(pose, pose), for a part that does not turn: a straight stretch that ends at this share.
     void extend(double share, const Vec3& origin, const Box& local);
+    /// Before another extend(): that stretch starts here, and the gap gives no velocity.
+    void skipTo(const Vec3& origin, const Box& local);
 
     [[nodiscard]] Transform at(double share) const;
     /// Maps a point to its velocity in units a frame. `toLocal` undoes at(share).

@@ -38,10 +38,10 @@ void Placement::expect(const ISceneNode& node, const ParentSpace& parent, const 
     rotation_ = wasLeft && isNear(node.getRotation(), widen(rotation_)) ? node.getRotation() : Vec3f(unset);
 }
 
-void Placement::exchange(Progress& progress) {
-    bool known = leftBehind_ && !std::isnan(position_.X + rotation_.X);
+void Placement::exchange(Progress& progress, bool mayBeLeftBehind) {
+    bool known = mayBeLeftBehind && !std::isnan(position_.X + rotation_.X);
     progress.ifPresent("NodeLeftAt", known, position_, rotation_);
-    leftBehind_ = progress.isReading() ? known : leftBehind_;
+    progress("LeftBehind", leftBehind_);
 }
 
 } // namespace irranim::detail

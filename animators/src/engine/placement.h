@@ -31,7 +31,8 @@ public:
     /// The motion has gone on without the node, which is hidden.
     void noteLeftBehind() { leftBehind_ = true; }
     [[nodiscard]] bool isLeftBehind() const { return leftBehind_; }
-    void exchange(Progress& progress);
+    /// What is not behind yet may fall behind after a load, before its node is shown.
+    void exchange(Progress& progress, bool mayBeLeftBehind);
 
     /// The next takeMove() counts the node as moved.
     void forgetPosition() { position_ = Vec3f(unset); }

@@ -182,7 +182,6 @@ private:
     void joinFrameOf(const ISceneNode& node);
     void silence(Fault fault) { reported_ |= 1U << static_cast<unsigned>(fault); }
     Reference& referenceFor(const Field& field) { return field.isWorld() ? world_ : target_; }
-    void exchangeAll(Progress& progress);
     void copyProgressTo(AnimatorCore& other);
     void readProgress(AttributeReader& in, int version, AnimatorCore& fresh);
     void resolve(bool isWorld, const std::string& text, const std::string& subject, LoadContext& load);

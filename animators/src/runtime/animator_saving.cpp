@@ -25,16 +25,11 @@ ISceneNode* AnimatorCore::locateOwner(const ISceneNode* hint) {
     return found;
 }
 
-void AnimatorCore::exchangeAll(Progress& progress) {
-    exchange(progress);
-    placement_.exchange(progress);
-}
-
 void AnimatorCore::copyProgressTo(AnimatorCore& other) {
     Progress progress;
-    exchangeAll(progress);
+    exchange(progress);
     progress.rewind();
-    other.exchangeAll(progress);
+    other.exchange(progress);
 }
 
 void AnimatorCore::finishClone(AnimatorCore& clone, ISceneNode* cloneNode) {
@@ -67,7 +62,7 @@ void AnimatorCore::write(irr::io::IAttributes& out, const Fields& fields) {
     }
     prepareSave();
     Progress progress;
-    exchangeAll(progress);
+    exchange(progress);
     bool hasClock = resumedClock().isRunning() || resumesAt_;
     double behind = (clock_.isRunning() ? clock_.behind(frame_->timeMs()) : loadedBehind_) / 1000.0;
     progress.ifPresent("Behind", hasClock, behind);
@@ -86,7 +81,7 @@ void AnimatorCore::readProgress(AttributeReader& in, int version, AnimatorCore& 
     bool hasClock = false;
     double behind = 0;
     if (progress) {
-        exchangeAll(*progress);
+        exchange(*progress);
         progress->ifPresent("Behind", hasClock, behind);
         progress->require(behind >= 0 && behind * 1000 <= std::numeric_limits<std::int32_t>::max());
     }

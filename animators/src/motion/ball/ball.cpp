@@ -15,6 +15,8 @@ constexpr int maxStalls = 250;
 constexpr int maxBouncesInPlace = 32;
 /// Moves out of overlaps, each of which may find new ones.
 constexpr int maxDepenetrations = 16;
+/// Times the speed at which two surfaces close: a ball this fast between them is being pumped.
+constexpr double runawayFactor = 8;
 /// In radii: how far below a ball a floor still counts as the one that it is over.
 constexpr double floorReach = 200;
 
@@ -341,7 +343,9 @@ void Ball::limitPumping(const Vec3& before, const Vec3& normal, const Vec3& surf
     const Vec3 pusher = surfaceVelocity - lastSurface_;
     const double closing = dot(pusher, normal);
     const bool isFaster = dot(surfaceVelocity, surfaceVelocity) >= dot(lastSurface_, lastSurface_);
-    if (closing <= 0 || !isFaster || !std::exchange(pumped_, true)) {
+    // The slower surface is the wall that the ball is played against, and is exact until the ball runs away.
+    const bool runsAway = length(before - lastSurface_) > runawayFactor * closing;
+    if (closing <= 0 || !(isFaster || runsAway) || !std::exchange(pumped_, true)) {
         return;
     }
     const Vec3 after = path_.velocity - lastSurface_;

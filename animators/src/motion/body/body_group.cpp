@@ -124,9 +124,14 @@ void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
     }
     const auto pass = [&](int units, const Span& span) {
         for (const Member& member : members_) {
-            ride(*member.driver, units, span);
-            if (ColliderPart* capsule = capsuleOf(*member.driver)) {
-                world.extendTrack(*capsule, span.ago - span.seconds, member.driver->origin());
+            BodyDriver& driver = *member.driver;
+            ColliderPart* capsule = capsuleOf(driver);
+            if (capsule) {
+                ColliderSet::skipTrack(*capsule, driver.origin(), driver.body.slack(driver.bodySettings()));
+            }
+            ride(driver, units, span);
+            if (capsule) {
+                world.extendTrack(*capsule, span.ago - span.seconds, driver.origin());
             }
         }
     };
