@@ -33,9 +33,9 @@ public:
         }
         selector->drop();
     }
-    void step(int second) override {
+    void step(const std::vector<vector3df>& headings, bool /*turned*/) override {
         for (std::size_t i = 0; i < nodes_.size(); ++i) {
-            nodes_[i]->setPosition(nodes_[i]->getPosition() + headingOf(i, second) * (walkSpeed / 60));
+            nodes_[i]->setPosition(nodes_[i]->getPosition() + headings[i] * (walkSpeed / 60));
         }
         engine_.animate();
     }

@@ -101,9 +101,9 @@ public:
             world_.physics->addAction(controller);
         }
     }
-    void step(int second) override {
+    void step(const std::vector<vector3df>& headings, bool /*turned*/) override {
         for (std::size_t i = 0; i < controllers_.size(); ++i) {
-            controllers_[i]->setWalkDirection(toBullet(headingOf(i, second) * (walkSpeed / 60)));
+            controllers_[i]->setWalkDirection(toBullet(headings[i] * (walkSpeed / 60)));
         }
         world_.physics->stepSimulation(1.0F / 60, 0);
     }

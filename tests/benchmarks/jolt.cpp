@@ -1,5 +1,5 @@
-// Jolt, in metres: LinearCast on, no contacts between balls or characters, no damping. Casts go straight to
-// the mesh, past the broad phase and its locks.
+// Jolt, in metres: LinearCast on, no contacts between balls, no damping. Characters meet only in a crowd, by their
+// inner bodies. Casts go straight to the mesh, past the broad phase and its locks.
 
 #include "workloads.h"
 
@@ -76,7 +76,7 @@ struct JoltScene {
         layers.MapObjectToBroadPhaseLayer(fixedLayer, JPH::BroadPhaseLayer(0));
         layers.MapObjectToBroadPhaseLayer(movingLayer, JPH::BroadPhaseLayer(1));
         broadPhase = std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(layers, 2, pairs, 2);
-        physics.Init(2048, 0, 8192, 8192, layers, *broadPhase, pairs);
+        physics.Init(16384, 0, 8192, 8192, layers, *broadPhase, pairs);
         JPH::BodyCreationSettings ground(JoltWorld(level).mesh, JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
                                          JPH::EMotionType::Static, fixedLayer);
         ground.mFriction = 0.5F;
@@ -123,12 +123,16 @@ private:
 
 class JoltCharacters final : public Contestant::Characters {
 public:
-    JoltCharacters(const Level& level, const std::vector<vector3df>& centres) : scene_(level) {
+    JoltCharacters(const Level& level, const std::vector<vector3df>& centres, bool bump) : scene_(level), bump_(bump) {
         const float halfRise = (bodyHeight / 2 - bodyRadius) / metre;
         JPH::CharacterVirtualSettings settings;
         settings.mShape = new JPH::CapsuleShape(halfRise, bodyRadius / metre);
         settings.mMaxSlopeAngle = JPH::DegreesToRadians(45);
         settings.mSupportingVolume = JPH::Plane(JPH::Vec3::sAxisY(), halfRise);
+        if (bump) {
+            settings.mInnerBodyShape = settings.mShape;
+            settings.mInnerBodyLayer = movingLayer;
+        }
         for (const vector3df& centre : centres) {
             characters_.emplace_back(
                 new JPH::CharacterVirtual(&settings, toJolt(centre), JPH::Quat::sIdentity(), &scene_.physics));
@@ -137,14 +141,17 @@ public:
         stairs_.mStickToFloorStepDown = -stairs_.mWalkStairsStepUp;
         scene_.physics.OptimizeBroadPhase();
     }
-    void step(int second) override {
+    void step(const std::vector<vector3df>& headings, bool /*turned*/) override {
         const JPH::Vec3 pull = scene_.physics.GetGravity();
         for (std::size_t i = 0; i < characters_.size(); ++i) {
             JPH::CharacterVirtual& character = *characters_[i];
             const bool grounded = character.GetGroundState() == JPH::CharacterBase::EGroundState::OnGround;
             const JPH::Vec3 fall(0, grounded ? 0 : character.GetLinearVelocity().GetY(), 0);
-            character.SetLinearVelocity(toJolt(headingOf(i, second) * walkSpeed) + fall + pull * frameSeconds);
+            character.SetLinearVelocity(toJolt(headings[i] * walkSpeed) + fall + pull * frameSeconds);
             character.ExtendedUpdate(frameSeconds, pull, stairs_, {}, {}, {}, {}, scene_.scratch);
+        }
+        if (bump_) { // It keeps the broad phase tight.
+            scene_.physics.Update(frameSeconds, 1, &scene_.scratch, &scene_.jobs);
         }
     }
     [[nodiscard]] vector3df centre(std::size_t character) const override {
@@ -153,6 +160,7 @@ public:
 
 private:
     JoltScene scene_;
+    bool bump_;
     JPH::CharacterVirtual::ExtendedUpdateSettings stairs_;
     std::vector<JPH::Ref<JPH::CharacterVirtual>> characters_;
 };
@@ -165,8 +173,13 @@ const bool enteredJolt = [] {
            [](const Level& level, const BallWork& work, const auto& places) {
                return std::make_unique<JoltBalls>(level, work, places);
            },
-           [](const Level& level, const auto& centres) { return std::make_unique<JoltCharacters>(level, centres); },
-           [](const Level& level) { return std::make_unique<JoltWorld>(level); }});
+           [](const Level& level, const auto& centres) {
+               return std::make_unique<JoltCharacters>(level, centres, false);
+           },
+           [](const Level& level) { return std::make_unique<JoltWorld>(level); },
+           [](const Level& level, const auto& centres) {
+               return std::make_unique<JoltCharacters>(level, centres, true);
+           }});
     return true;
 }();
 

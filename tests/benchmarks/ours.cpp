@@ -43,7 +43,8 @@ private:
 
 class OurCharacters final : public Contestant::Characters {
 public:
-    OurCharacters(const Level& level, const std::vector<vector3df>& centres) : nodes_(engine_.addNodes(centres)) {
+    OurCharacters(const Level& level, const std::vector<vector3df>& centres, bool withCapsules)
+        : nodes_(engine_.addNodes(centres)) {
         CharacterSettings settings(metre);
         settings.world = addWorld(engine_, level);
         settings.radius = bodyRadius;
@@ -52,17 +53,23 @@ public:
         settings.stepHeight = stepHeight;
         settings.speed = walkSpeed;
         settings.airAcceleration = 1e9F; // As the peers, whose level velocity is simply set.
+        Capsule capsule;
+        capsule.radius = bodyRadius;
+        capsule.height = bodyHeight;
+        capsule.footOffset = settings.footOffset;
         engine = &engine_;
         engine_.keepBareCopy();
         for (irr::scene::ISceneNode* node : nodes_) {
             animators_.push_back(attach(node, settings));
+            if (withCapsules) {
+                settings.world->addCapsule(node, capsule);
+            }
         }
     }
-    void step(int second) override {
-        for (std::size_t i = 0; i < animators_.size() && second != second_; ++i) {
-            animators_[i]->setMoveDirection(headingOf(i, second));
+    void step(const std::vector<vector3df>& headings, bool turned) override {
+        for (std::size_t i = 0; i < animators_.size() && turned; ++i) {
+            animators_[i]->setMoveDirection(headings[i]);
         }
-        second_ = second;
         engine_.animate();
     }
     [[nodiscard]] vector3df centre(std::size_t character) const override { return nodes_[character]->getPosition(); }
@@ -71,7 +78,6 @@ private:
     Engine engine_;
     std::vector<irr::scene::ISceneNode*> nodes_;
     std::vector<CharacterAnimator*> animators_;
-    int second_ = -1;
 };
 
 class OurWorld final : public Contestant::World {
@@ -89,17 +95,23 @@ private:
     CollisionWorld* world_;
 };
 
+auto characters(bool withCapsules) {
+    return [withCapsules](const Level& level, const std::vector<vector3df>& centres) {
+        return std::make_unique<OurCharacters>(level, centres, withCapsules);
+    };
+}
+
 Contestant ours(bool withLift) {
     return {"irranim",
             [withLift](const Level& level, const BallWork& work, const auto& places) {
                 return std::make_unique<OurBalls>(level, work, places, withLift);
             },
-            [](const Level& level, const auto& centres) { return std::make_unique<OurCharacters>(level, centres); },
-            [](const Level& level) { return std::make_unique<OurWorld>(level); }};
+            characters(false), [](const Level& level) { return std::make_unique<OurWorld>(level); }, characters(true)};
 }
 
 const bool entered = [] {
     enter(ours(false));
+    enterCrowds({"ours without capsules", {}, {}, {}, characters(false)}, false);
     enterBalls(ours(true), {"1,000 balls, restitution 1, a lift moving", LevelName::Castle, 1000, 1, 0});
     enterBalls(ours(false), {"10,000 balls", LevelName::Castle, 10'000, 1, 0});
     enterBalls(ours(false), {"100,000 balls", LevelName::Castle, 100'000, 1, 0});

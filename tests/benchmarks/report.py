@@ -11,7 +11,7 @@ from pathlib import Path
 
 OURS = "irranim"
 # How far ours may be from what is right, or from the nearest peer, before its time does not count.
-LIMITS = {"escaped": 0, "hidden targets": 0}
+LIMITS = {"escaped": 0, "missed": 0, "hidden targets": 0}
 AGREEMENT = {"hits": 0.01, "mean share": 0.01, "first cast": 0.01, "mean speed": 0.15, "nodes": 0}
 
 

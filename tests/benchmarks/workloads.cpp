@@ -27,6 +27,21 @@ std::vector<Triangle> rollingGround(int side) {
     return triangles;
 }
 
+vector3df anyHeading(Dice& dice) {
+    return vector3df(0, dice.between(0, 360), 0).rotationToDirection();
+}
+
+std::vector<Triangle> wallWithDoor(float halfLength) {
+    std::vector<Triangle> triangles;
+    for (const float side : {-1.0F, 1.0F}) {
+        const vector3df jamb(side * metre, 0, 0);
+        const vector3df end(side * halfLength, 0, 0);
+        const vector3df up(0, 4 * metre, 0);
+        triangles.insert(triangles.end(), {{jamb, end, end + up}, {end + up, jamb + up, jamb}});
+    }
+    return triangles;
+}
+
 void runBalls(benchmark::State& state, const Contestant& contestant, const BallWork& work) {
     const Level level(work.level);
     const auto places = level.freePlaces(work.count, 1.5F * ballRadius);
@@ -54,9 +69,16 @@ void runCharacters(benchmark::State& state, const Contestant& contestant, const 
     auto last = level.freePlaces(count, 0.55F * bodyHeight);
     const auto characters = contestant.characters(level, last);
     double walked = 0;
+    Dice dice(24);
+    std::vector<vector3df> headings(count);
+    const auto turn = [&] { std::generate(headings.begin(), headings.end(), [&] { return anyHeading(dice); }); };
+    turn();
     timeFrames(
-        state, count, characters->engine, [&](int frame) { characters->step(frame / 60); },
+        state, count, characters->engine, [&](int frame) { characters->step(headings, frame % 60 == 0); },
         [&](int frame) {
+            if (frame % 60 == 59) {
+                turn();
+            }
             for (std::size_t i = 0; i < count && frame % 60 == 59; ++i) {
                 const vector3df moved = characters->centre(i) - last[i];
                 walked += std::hypot(moved.X, moved.Z);
@@ -66,6 +88,37 @@ void runCharacters(benchmark::State& state, const Contestant& contestant, const 
     state.counters["check mean speed"] = walked / count / 10;
     state.counters["check escaped"] = static_cast<double>(std::count_if(
         last.begin(), last.end(), [&](const vector3df& place) { return !level.bounds.isPointInside(place); }));
+}
+
+/// All make for the door from a packed square, or all go the same way 5 m apart. They turn four times a second.
+void runCrowd(benchmark::State& state, const Contestant& contestant, std::size_t count, bool atDoor) {
+    constexpr int frames = 180;
+    const Level level(LevelName::Yard);
+    const auto starts = gridPlaces(count, (atDoor ? 1.1F : 5) * metre, 0.51F * bodyHeight);
+    const auto crowd = contestant.crowd(level, starts);
+    std::vector<vector3df> headings(count);
+    const auto turn = [&](int frame) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const vector3df place = crowd->centre(i);
+            headings[i] = !atDoor ? vector3df(0, static_cast<float>(90 + frame), 0).rotationToDirection()
+                                  : vector3df(place.X, 0, place.Z).normalize() * (place.Z < 0 ? -1.0F : 1.0F);
+        }
+    };
+    turn(0);
+    timeFrames(
+        state, count, crowd->engine, [&](int frame) { crowd->step(headings, frame % 15 == 0); },
+        [&](int frame) { frame % 15 == 14 ? turn(frame) : void(); }, frames);
+    double escaped = 0;
+    double through = 0;
+    double way = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        escaped += level.bounds.isPointInside(crowd->centre(i)) ? 0 : 1;
+        through += crowd->centre(i).Z > 0 ? 1 : 0;
+        way += crowd->centre(i).getDistanceFrom(starts[i]);
+    }
+    state.counters["check escaped"] = escaped;
+    state.counters[atDoor ? "check through the door" : "check mean speed"] =
+        atDoor ? through : way / static_cast<double>(count) / (frames / 60.0);
 }
 
 void runCasts(benchmark::State& state, const Contestant& contestant, const CastWork& work) {
@@ -119,6 +172,10 @@ Level::Level(LevelName name) : bounds(0, 0, 0, 1000, 300, 1000) {
     for (const Triangle& triangle : triangles) {
         &triangle == triangles.data() ? bounds.reset(triangle.pointA) : bounds.addInternalPoint(triangle.pointA);
     }
+    if (name == LevelName::Yard) {
+        bounds = {-300 * metre, 0, -550 * metre, 300 * metre, 4 * metre, 50 * metre};
+        triangles = wallWithDoor(bounds.MaxEdge.X);
+    }
     bounds.MaxEdge.Y += name == LevelName::Castle ? 0 : 100;
     irr::scene::IMeshSceneNode* box = test::addEnclosure(*engine.scene, bounds);
     for (const Triangle& wall : test::worldTriangles(*box)) {
@@ -147,15 +204,15 @@ std::vector<vector3df> throwVelocities(std::size_t count) {
     return velocities;
 }
 
-vector3df headingOf(std::size_t character, int second) {
-    static const std::vector<vector3df> headings = [] {
-        Dice dice(24);
-        std::vector<vector3df> all(2000);
-        std::generate(all.begin(), all.end(),
-                      [&] { return vector3df(0, dice.between(0, 360), 0).rotationToDirection(); });
-        return all;
-    }();
-    return headings[character * 10 + static_cast<std::size_t>(second)];
+std::vector<vector3df> gridPlaces(std::size_t count, float spacing, float height) {
+    const auto side = static_cast<std::size_t>(std::ceil(std::sqrt(count)));
+    std::vector<vector3df> places;
+    for (std::size_t i = 0; i < count; ++i) {
+        const std::size_t row = i / side;
+        places.emplace_back(spacing * (static_cast<float>(i % side) - 0.5F * static_cast<float>(side - 1)), height,
+                            -spacing * static_cast<float>(row + 1));
+    }
+    return places;
 }
 
 void addCase(const std::string& name, const std::function<void(benchmark::State&)>& run) {
@@ -170,13 +227,13 @@ void addCase(const std::string& name, const std::function<void(benchmark::State&
 }
 
 void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, const std::function<void(int)>& step,
-                const std::function<void(int)>& untimedAfter) {
+                const std::function<void(int)>& untimedAfter, int frames) {
     // The two scenes take turns, so that a slow spell of the machine falls on both, but not so often that each
     // finds the caches cold.
     constexpr int turn = 10;
     double total = 0;
     double slowest = 0;
-    for (int first = 0; first < frameCount; first += turn) {
+    for (int first = 0; first < frames; first += turn) {
         double bare = 0;
         for (int frame = 0; engine && frame < turn; ++frame) {
             bare += secondsFor([&] { engine->animateBareCopy(); }) / turn;
@@ -190,12 +247,24 @@ void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, cons
             }
         }
     }
-    state.SetIterationTime(std::max(total / frameCount / static_cast<double>(count), 1e-12));
+    state.SetIterationTime(std::max(total / frames / static_cast<double>(count), 1e-12));
     state.counters["slowest frame"] = slowest;
 }
 
 void enterBalls(const Contestant& contestant, const BallWork& work) {
     addCase(work.name + '/' + contestant.name, [=](benchmark::State& state) { runBalls(state, contestant, work); });
+}
+
+void enterCrowds(const Contestant& contestant, bool atDoorToo) {
+    for (const auto& [size, number] : scales) {
+        addCase(size + " characters with capsules, far apart/" + contestant.name,
+                [contestant, count = number](benchmark::State& state) { runCrowd(state, contestant, count, false); });
+        if (atDoorToo) {
+            addCase(
+                size + " characters at a door/" + contestant.name,
+                [contestant, count = number](benchmark::State& state) { runCrowd(state, contestant, count, true); });
+        }
+    }
 }
 
 void enter(const Contestant& contestant) {
@@ -213,6 +282,9 @@ void enter(const Contestant& contestant) {
     for (const CharacterWork& work : characterWork) {
         addCase(work.name + '/' + contestant.name,
                 [=](benchmark::State& state) { runCharacters(state, contestant, work); });
+    }
+    if (contestant.crowd) {
+        enterCrowds(contestant, true);
     }
     if (!contestant.world) {
         return;

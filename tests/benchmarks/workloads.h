@@ -24,8 +24,8 @@ inline constexpr float bodyHeight = 56;
 inline constexpr float stepHeight = 18;
 inline constexpr float walkSpeed = 160;
 
-/// Each closed in by a box, which is all that the last one is.
-enum class LevelName { Castle, Terrain, Million, Box };
+/// Each closed in by a box, which is all that Box is. Yard is flat, with a door 2 m wide at the origin.
+enum class LevelName { Castle, Terrain, Million, Box, Yard };
 
 struct Level {
     explicit Level(LevelName name);
@@ -54,7 +54,6 @@ struct CastWork {
 
 /// The same for every contestant.
 std::vector<vector3df> throwVelocities(std::size_t count);
-vector3df headingOf(std::size_t character, int second);
 
 class Engine;
 
@@ -69,8 +68,8 @@ struct Contestant {
     };
     struct Characters {
         virtual ~Characters() = default;
-        /// `second` counts from 0, and tells the headings.
-        virtual void step(int second) = 0;
+        /// `turned` tells whether the headings are new.
+        virtual void step(const std::vector<vector3df>& headings, bool turned) = 0;
         [[nodiscard]] virtual vector3df centre(std::size_t character) const = 0;
         Engine* engine = nullptr;
     };
@@ -84,11 +83,19 @@ struct Contestant {
     std::function<std::unique_ptr<Balls>(const Level&, const BallWork&, const std::vector<vector3df>& places)> balls;
     std::function<std::unique_ptr<Characters>(const Level&, const std::vector<vector3df>& centres)> characters;
     std::function<std::unique_ptr<World>(const Level&)> world;
+    /// Characters that bump into each other.
+    decltype(characters) crowd = {};
 };
 
 /// Registers "work/contestant" for all the work that it can do.
 void enter(const Contestant& contestant);
 void enterBalls(const Contestant& contestant, const BallWork& work);
+void enterCrowds(const Contestant& contestant, bool atDoorToo);
+
+/// 100, 1,000 and 10,000, for rows that show how a cost grows.
+inline const std::vector<std::pair<std::string, std::size_t>> scales{{"100", 100}, {"1,000", 1000}, {"10,000", 10'000}};
+/// Rows of a square on the ground, centred on X and going from -`spacing` towards -Z.
+std::vector<vector3df> gridPlaces(std::size_t count, float spacing, float height);
 
 /// Registers a case that runs once and reports its own time.
 void addCase(const std::string& name, const std::function<void(benchmark::State&)>& run);
@@ -102,7 +109,7 @@ template <class Work> double secondsFor(const Work& work) {
 /// Times frames, and reports the mean for each of `count` things and the slowest frame. With an engine, the
 /// time of its bare copy is taken off.
 void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, const std::function<void(int frame)>& step,
-                const std::function<void(int frame)>& untimedAfter = {});
+                const std::function<void(int frame)>& untimedAfter = {}, int frames = frameCount);
 
 /// A null device whose scene is animated at 60 frames a second.
 class Engine {
