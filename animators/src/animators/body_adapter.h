@@ -100,15 +100,14 @@ private:
     World* enterWorld() {
         World* world = World::of(this->world_);
         occupy(world ? &world->stages().occupants : nullptr);
-        surroundings = surroundingsIn(world, self().character().layers, this->owner(), &watch_);
-        surroundings.filter.inGroup = watch_.filter.inGroup = inGroup_;
+        surroundings = surroundingsIn(world, self().character().layers, this->owner(), &watch_, inGroup_);
         return world;
     }
 
     /// What it has cached depends on whether the others' capsules are part of the world for it.
     void setInGroup(bool inGroup) {
         if (std::exchange(inGroup_, inGroup) != inGroup) {
-            surroundings.filter.inGroup = watch_.filter.inGroup = inGroup;
+            enterWorld();
             body.wake();
         }
     }

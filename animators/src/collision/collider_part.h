@@ -64,10 +64,13 @@ public:
     [[nodiscard]] Box bounds() const { return isPlane() ? Box::everywhere() : pose_.toWorld.box(localBounds()); }
 
     [[nodiscard]] bool passes(const PartFilter& filter) const {
-        return (surface.layers & filter.layers) != 0 && enabled && present_ && !(filter.inGroup && inGroup_) &&
-               !(filter.passing &&
-                 std::find(filter.passing->begin(), filter.passing->end(), key) != filter.passing->end()) &&
+        return !(filter.inGroup && inGroup_) && isFelt(filter.layers, filter.passing) &&
                !(hasOwner && isLeftOutBy(filter));
+    }
+    /// The share of passes() that does not ask whose it is.
+    [[nodiscard]] bool isFelt(std::uint32_t layers, const std::vector<PartKey>* passing) const {
+        return (surface.layers & layers) != 0 && enabled && present_ &&
+               !(passing && std::find(passing->begin(), passing->end(), key) != passing->end());
     }
 
     /// Calls visit(shape) for what may be within `radius` of the segment before `limit`.

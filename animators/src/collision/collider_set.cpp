@@ -30,9 +30,16 @@ PartMotion& ColliderSet::motionOf(ColliderPart& part) {
     return *part.motion_;
 }
 
+void ColliderSet::noteChange(const ColliderPart& part, const Box& box) {
+    watches_.noteChange(box);
+    if (!part.inGroup_) {
+        groupWatches_.noteChange(box);
+    }
+}
+
 void ColliderSet::noteAltered(const ColliderPart& part) {
     if (part.present_) {
-        watches_.noteChange(part.moving_ ? part.motion_->swept : part.bounds());
+        noteChange(part, part.moving_ ? part.motion_->swept : part.bounds());
     }
 }
 
@@ -40,7 +47,21 @@ void ColliderSet::setMoving(ColliderPart& part, bool moving) {
     if (part.moving_ != moving) {
         part.moving_ = moving;
         moving ? ++movingCount_ : --movingCount_;
-        watches_.noteChange(part.motion_->swept);
+        if (part.inGroup_) {
+            moving ? ++movingInGroup_ : --movingInGroup_;
+        }
+        noteChange(part, part.motion_->swept);
+    }
+}
+
+void ColliderSet::setInGroup(ColliderPart& part, bool inGroup) {
+    if (part.inGroup_ != inGroup) {
+        part.inGroup_ = false; // So that the group hears of it too.
+        noteAltered(part);
+        part.inGroup_ = inGroup;
+        if (part.moving_) {
+            inGroup ? ++movingInGroup_ : --movingInGroup_;
+        }
     }
 }
 
@@ -125,15 +146,19 @@ void ColliderSet::finishMove(ColliderPart& part, const Vec3& way) {
     setMoving(part, motion.stillFor < stopTime);
     if (part.moving_) {
         watches_.noteMovement(part, motion.swept);
+        if (!part.inGroup_) {
+            groupWatches_.noteMovement(part, motion.swept);
+        }
     }
 }
 
 void ColliderSet::beginTrack(ColliderPart& part) {
-    if (!part.inGroup_) {
-        part.inGroup_ = true;
-        noteAltered(part);
-    }
-    motionOf(part).set(part.pose_.toWorld, part.pose_.toWorld, part.localBounds());
+    setInGroup(part, true);
+    restartTrack(part);
+}
+
+void ColliderSet::restartTrack(ColliderPart& part) {
+    motionOf(part).beginTrack(part.pose_.toWorld, part.localBounds());
 }
 
 void ColliderSet::extendTrack(ColliderPart& part, double ago, const Vec3& origin) {
@@ -160,10 +185,7 @@ void ColliderSet::endTrack(ColliderPart& part) {
 }
 
 void ColliderSet::leaveGroup(ColliderPart& part) {
-    if (part.inGroup_) {
-        part.inGroup_ = false;
-        noteAltered(part);
-    }
+    setInGroup(part, false);
 }
 
 } // namespace irranim::detail

@@ -65,8 +65,10 @@ public:
     /// After a change of its surface, or of whether it is enabled.
     void noteAltered(const ColliderPart& part);
 
-    /// A capsule that is in a group is moved by these three instead: in straight stretches, tick by tick.
+    /// A capsule that is in a group is moved by these instead: in straight stretches, tick by tick.
     void beginTrack(ColliderPart& part);
+    /// The same for one that is in the group already.
+    static void restartTrack(ColliderPart& part);
     void extendTrack(ColliderPart& part, double ago, const Vec3& origin);
     /// If its body has been moved out of an overlap, the next stretch starts there: that is no blow to others.
     static void skipTrack(ColliderPart& part, const Vec3& origin, double tolerance);
@@ -101,12 +103,13 @@ public:
     /// How wrong the velocity at a point of a moving part may be, since nodes' positions and angles are floats.
     [[nodiscard]] double velocityNoise(const ColliderPart& part, const Vec3& point) const;
 
-    /// Whether nothing at all moves.
-    [[nodiscard]] bool isCalm() const { return movingCount_ == 0; }
+    /// Whether nothing moves. Those in the group leave each other out of that.
+    [[nodiscard]] bool isCalm(bool inGroup = false) const { return movingCount_ == (inGroup ? movingInGroup_ : 0); }
     [[nodiscard]] bool hasJumps() const { return jumpCount_ > 0; }
     /// Of the latest frame in which time passed.
     [[nodiscard]] double frameSeconds() const { return frameSeconds_; }
-    Watches& watches() { return watches_; }
+    /// The group's are kept apart, so that a crowd does not tell itself of its own movement.
+    Watches& watches(bool inGroup = false) { return inGroup ? groupWatches_ : watches_; }
 
 private:
     [[nodiscard]] double shareAt(double ago) const;
@@ -117,15 +120,18 @@ private:
                       FunctionRef<void(const Obstacle&)> visit) const;
     static PartMotion& motionOf(ColliderPart& part);
     void setMoving(ColliderPart& part, bool moving);
+    void setInGroup(ColliderPart& part, bool inGroup);
+    void noteChange(const ColliderPart& part, const Box& box);
     void forgetJump(ColliderPart& part);
     void finishMove(ColliderPart& part, const Vec3& way);
 
     BroadPhase<ColliderPart> parts_;
     std::vector<ColliderPart*> planes_;
-    Watches watches_;
+    Watches watches_, groupWatches_;
     double frameSeconds_ = 0;
     bool timePassed_ = false;
     std::size_t movingCount_ = 0;
+    std::size_t movingInGroup_ = 0;
     std::size_t jumpCount_ = 0;
 };
 

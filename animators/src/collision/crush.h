@@ -40,6 +40,7 @@ public:
         return !keys_.empty() && releaseAny(volume, surroundings);
     }
     std::vector<PartKey>& keys() { return keys_; }
+    [[nodiscard]] const std::vector<PartKey>& keys() const { return keys_; }
 
 private:
     bool releaseAny(const Volume& volume, const Surroundings& surroundings);

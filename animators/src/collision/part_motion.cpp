@@ -12,11 +12,15 @@ void PartMotion::set(const Transform& from, const Transform& to, const Box& loca
     swept = swept.grown(topSpeed_ * length(turn()) / 8); // How far an arc strays from its chord.
 }
 
+void PartMotion::beginTrack(const Transform& from, const Box& local) {
+    end_ = from;
+    keys_.reserve(4); // Enough for frames of up to two ticks.
+    keys_.assign(1, {0, from.origin});
+    topSpeed_ = 0;
+    swept = from.box(local);
+}
+
 void PartMotion::extend(double share, const Vec3& origin, const Box& local) {
-    if (keys_.empty()) {
-        keys_.reserve(4); // Enough for frames of up to two ticks.
-        keys_.push_back({0, end_.origin});
-    }
     topSpeed_ = std::max(topSpeed_, length(origin - end_.origin) / (share - keys_.back().share));
     keys_.push_back({share, origin});
     end_.origin = origin;
@@ -25,9 +29,7 @@ void PartMotion::extend(double share, const Vec3& origin, const Box& local) {
 
 void PartMotion::skipTo(const Vec3& origin, const Box& local) {
     topSpeed_ = std::max(topSpeed_, length(origin - end_.origin));
-    if (!keys_.empty()) {
-        keys_.push_back({keys_.back().share, origin});
-    }
+    keys_.push_back({keys_.back().share, origin});
     end_.origin = origin;
     swept.add(end_.box(local));
 }
@@ -42,6 +44,9 @@ Transform PartMotion::at(double share) const {
     if (keys_.empty()) {
         return share >= 1 ? end_ : screw_.at(share);
     }
+    if (!hasStretch()) {
+        return end_;
+    }
     const Key* to = keyAfter(share);
     const Key* from = to - 1;
     return {end_.x, end_.y, end_.z,
@@ -52,13 +57,16 @@ Transform PartMotion::velocityAt(double share, const Transform& toLocal) const {
     if (keys_.empty()) {
         return screw_.velocityAt(share, toLocal);
     }
+    if (!hasStretch()) {
+        return {{}, {}, {}, {}};
+    }
     const Key* to = keyAfter(share);
     const Key* from = to - 1;
     return {{}, {}, {}, (to->origin - from->origin) / (to->share - from->share)};
 }
 
 double PartMotion::steadyUntil(double share) const {
-    return keys_.empty() ? 1 : keyAfter(share)->share;
+    return hasStretch() ? keyAfter(share)->share : 1;
 }
 
 } // namespace irranim::detail

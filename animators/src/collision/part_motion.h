@@ -12,7 +12,9 @@ class PartMotion {
 public:
     /// Steadily, over the whole frame. `local` is the part's box in its own space.
     void set(const Transform& from, const Transform& to, const Box& local);
-    /// After set(pose, pose), for a part that does not turn: a straight stretch that ends at this share.
+    /// Or else, for a part that does not turn, in straight stretches from here.
+    void beginTrack(const Transform& from, const Box& local);
+    /// A stretch that ends at this share.
     void extend(double share, const Vec3& origin, const Box& local);
     /// Before another extend(): that stretch starts here, and the gap gives no velocity.
     void skipTo(const Vec3& origin, const Box& local);
@@ -23,7 +25,7 @@ public:
     /// The share up to which the motion at `share` goes on without a kink.
     [[nodiscard]] double steadyUntil(double share) const;
     /// Radians a frame, about the vector.
-    [[nodiscard]] const Vec3& turn() const { return screw_.turn(); }
+    [[nodiscard]] Vec3 turn() const { return keys_.empty() ? screw_.turn() : Vec3(); }
     /// Of any point, in units a frame.
     [[nodiscard]] double topSpeed() const { return topSpeed_; }
     [[nodiscard]] const Transform& end() const { return end_; }
@@ -39,13 +41,15 @@ private:
         Vec3 origin;
     };
 
+    /// Not until a track has been extended, which a callback may look at it before.
+    [[nodiscard]] bool hasStretch() const { return !keys_.empty() && keys_.back().share > 0; }
     /// The key at which the stretch that goes on from `share` ends.
     [[nodiscard]] const Key* keyAfter(double share) const;
 
-    Screw screw_;
     Transform end_;
     std::vector<Key> keys_; ///< If there are any, they replace the screw.
     double topSpeed_ = 0;
+    Screw screw_;
 };
 
 } // namespace irranim::detail

@@ -19,7 +19,7 @@ struct Surroundings {
             world->search(search, filter, visit);
         }
     }
-    [[nodiscard]] bool isCalm() const { return !world || frozen || world->isCalm(); }
+    [[nodiscard]] bool isCalm() const { return !world || frozen || world->isCalm(filter.inGroup); }
     [[nodiscard]] bool hasMovement(const Box& box) const {
         return !isCalm() && (!watch || watch->stirred || !watch->region().contains(box)) &&
                world->hasMovement(box, filter);

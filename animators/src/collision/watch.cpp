@@ -71,6 +71,9 @@ void Watches::refresh() {
 }
 
 template <class Visit> void Watches::forEachIn(const Box& box, const Visit& visit) {
+    if (count_ == 0) {
+        return;
+    }
     refresh();
     regions_.search(box, [&](Watch& watch) {
         if (watch.region_.overlaps(box)) {

@@ -155,7 +155,7 @@ bool Frame::runStage(const ISceneNode& current) {
         }
     }
     for (std::size_t i = 0; together && i < jobs.size(); ++i) {
-        finish(jobs[i], current);
+        finish(std::exchange(jobs[i], {}), current);
     }
     jobs.clear();
     nextJob_ = 0;

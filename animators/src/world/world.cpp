@@ -37,10 +37,10 @@ World::World(ISceneNode* parent, ISceneManager* scene)
     frame_->add(stages_);
 }
 
-Surroundings surroundingsIn(World* world, std::uint32_t layers, const ISceneNode* own, Watch* watch) {
-    const PartFilter filter{layers, own};
+Surroundings surroundingsIn(World* world, std::uint32_t layers, const ISceneNode* own, Watch* watch, bool inGroup) {
+    const PartFilter filter{layers, own, nullptr, inGroup};
     if (watch) {
-        watch->join(world ? &world->stages().set.watches() : nullptr);
+        watch->join(world ? &world->stages().set.watches(inGroup) : nullptr);
         watch->filter = filter;
     }
     return {world ? &world->colliders() : nullptr, filter, watch};

@@ -79,6 +79,7 @@ private:
 
 /// For one who moves in a world, or in none: it collides with `layers` but not with its own node. A watch is moved
 /// to that world.
-Surroundings surroundingsIn(World* world, std::uint32_t layers, const ISceneNode* own, Watch* watch = nullptr);
+Surroundings surroundingsIn(World* world, std::uint32_t layers, const ISceneNode* own, Watch* watch = nullptr,
+                            bool inGroup = false);
 
 } // namespace irranim::detail

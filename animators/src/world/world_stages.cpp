@@ -140,18 +140,16 @@ bool WorldStages::joinTick(BodyDriver& driver, ColliderPart& capsule, std::uint3
 }
 
 void WorldStages::finishStage(Stage stage, std::uint32_t pass) {
-    const std::vector<NodePart*>& parts = staged_[static_cast<std::size_t>(stage)];
+    std::vector<NodePart*>& parts = staged_[static_cast<std::size_t>(stage)];
     const auto held = grab(&world_);
+    const auto isDone = [&](const NodePart* part) { return part->removed || followerOf(*part).onTick; };
+    parts.erase(std::remove_if(parts.begin(), parts.end(), isDone), parts.end());
     if (stage == Stage::Bodies && milliseconds_ > 0) {
-        for (NodePart* part : parts) {
-            if (!part->removed && !followerOf(*part).onTick) {
-                set.leaveGroup(*part);
-            }
-        }
+        std::for_each(parts.begin(), parts.end(), [&](NodePart* part) { set.leaveGroup(*part); });
         bodies_.advance(set, milliseconds_);
     }
     for (NodePart* part : parts) {
-        if (!part->removed && !followerOf(*part).onTick) {
+        if (!part->removed) {
             takePose(*part, pass);
         }
     }

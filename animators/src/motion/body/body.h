@@ -40,6 +40,10 @@ public:
 
     /// Puts the feet here, at rest. The next settle() finds the ground.
     void teleport(const Vec3& feet);
+    /// Whether settle() would do nothing.
+    [[nodiscard]] bool isSettled(const Surroundings& surroundings) const {
+        return placed_ && !disturbed_ && !teleported_ && !(surroundings.watch && surroundings.watch->changed);
+    }
     /// Whether it has been teleported since this was last asked.
     bool takeTeleport() { return std::exchange(teleported_, false); }
     /// After a change of settings or of world.

@@ -7,6 +7,10 @@ namespace {
 
 /// Ticks of its present move that the broad phase makes room for.
 constexpr double leadTicks = 15;
+/// Two rings of a packed crowd. More only take more memory.
+constexpr std::size_t usualNeighbours = 18;
+/// In place of a member's units to the tick.
+constexpr int unprepared = -1;
 
 /// Cuts a frame at the ticks. tick(ago) is called where one is due, and pass(units, span) for each stretch between.
 template <class Tick, class Pass>
@@ -59,10 +63,9 @@ void takeTeleport(ColliderSet& world, BodyDriver& driver) {
     }
 }
 
+/// No member's node is below another's, so whose the part is does not matter.
 bool feels(const BodyDriver& driver, const ColliderPart& part) {
-    PartFilter filter = driver.body.passing().leftOutOf(driver.surroundings).filter;
-    filter.inGroup = false;
-    return part.passes(filter);
+    return part.isFelt(driver.surroundings.filter.layers, &driver.body.passing().keys());
 }
 
 /// How much of a gap a body may close, if it wants to close `mine` of it and the other `theirs`.
@@ -94,34 +97,47 @@ void advanceAlone(BodyDriver& driver, std::uint32_t milliseconds) {
 }
 
 /// Newcomers fall in with those who were there; if all are new, with the earliest.
-void BodyGroup::alignTicks() {
-    const auto precedence = [](const Member& m) {
-        return std::pair(!m.driver->sharesTick, m.driver->body.unitsToTick());
-    };
-    const int units =
-        precedence(*std::min_element(members_.begin(), members_.end(), [&](const Member& a, const Member& b) {
-            return precedence(a) < precedence(b);
-        })).second;
-    for (const Member& member : members_) {
-        member.driver->body.setUnitsToTick(units);
-        member.driver->sharesTick = true;
+void BodyGroup::add(BodyDriver& driver) {
+    const std::pair phase(!driver.sharesTick, driver.body.unitsToTick());
+    phase_ = members_.empty() ? phase : std::min(phase_, phase);
+    const bool goesOn = driver.sharesTick && driver.capsule->isInGroup() && driver.body.isSettled(driver.surroundings);
+    driver.capsule->groupIndex = static_cast<std::uint32_t>(members_.size());
+    members_.push_back({&driver, driver.capsule, goesOn ? phase.second : unprepared});
+    if (goesOn) {
+        ColliderSet::restartTrack(*driver.capsule);
     }
+}
+
+/// Most go on from their last frame, and in a crowd it pays not to visit those again.
+void BodyGroup::prepare(ColliderSet& world, double seconds) {
+    const auto forEachUnprepared = [&](const auto& visit) {
+        for (const Member& member : members_) {
+            if (member.unitsToTick != phase_.second) {
+                visit(*member.driver);
+            }
+        }
+    };
+    const auto beginTrack = [&](const BodyDriver& driver) {
+        if (driver.capsule->isPresent()) {
+            world.beginTrack(*driver.capsule);
+        }
+    };
+    // All are in the group before any settles, or the first would be pushed out of the others.
+    forEachUnprepared(beginTrack);
+    forEachUnprepared([&](BodyDriver& driver) {
+        driver.body.setUnitsToTick(phase_.second);
+        driver.sharesTick = true;
+        driver.settle(seconds);
+        takeTeleport(world, driver);
+        beginTrack(driver);
+    });
 }
 
 void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
     if (members_.empty()) {
         return;
     }
-    alignTicks();
-    for (std::uint32_t index = 0; index < members_.size(); ++index) {
-        BodyDriver& driver = *members_[index].driver;
-        driver.settle(milliseconds * 1e-3);
-        takeTeleport(world, driver);
-        if (driver.capsule->isPresent()) {
-            driver.capsule->groupIndex = index;
-            world.beginTrack(*driver.capsule);
-        }
-    }
+    prepare(world, milliseconds * 1e-3);
     const auto pass = [&](int units, const Span& span) {
         for (const Member& member : members_) {
             BodyDriver& driver = *member.driver;
@@ -136,7 +152,7 @@ void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
         }
     };
     cutAtTicks(
-        members_[0].driver->body.unitsToTick(), milliseconds, [&](double ago) { tick(world, ago); }, pass);
+        phase_.second, milliseconds, [&](double ago) { tick(world, ago); }, pass);
     for (const Member& member : members_) {
         BodyDriver& driver = *member.driver;
         if (ColliderPart* capsule = capsuleOf(driver)) {
@@ -148,6 +164,22 @@ void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
         driver.finishShared();
     }
     members_.clear();
+}
+
+/// In a loop of its own, which keeps the tree in the cache.
+void BodyGroup::findNeighbours(const ColliderSet& world) {
+    near_.clear();
+    near_.reserve(usualNeighbours * members_.capacity());
+    for (Member& member : members_) {
+        const auto before = static_cast<std::ptrdiff_t>(near_.size());
+        world.forEachNear(member.reach, [&](const ColliderPart& part) {
+            if (&part != member.capsule && part.isInGroup() && members_[part.groupIndex].reach.overlaps(member.reach)) {
+                near_.push_back({part.key, part.groupIndex});
+            }
+        });
+        std::sort(near_.begin() + before, near_.end(), [](const Near& a, const Near& b) { return a.key < b.key; });
+        member.nearCount = static_cast<std::ptrdiff_t>(near_.size()) - before;
+    }
 }
 
 void BodyGroup::tick(ColliderSet& world, double ago) {
@@ -172,21 +204,17 @@ void BodyGroup::tick(ColliderSet& world, double ago) {
         }
     }
 
+    findNeighbours(world);
+
+    auto next = near_.begin();
     for (const Member& member : members_) {
         BodyDriver& driver = *member.driver;
+        const auto first = std::exchange(next, next + member.nearCount);
         if (driver.stopped) {
             continue;
         }
-        SmallVector<const ColliderPart*, 32> near;
-        world.forEachNear(member.reach, [&](const ColliderPart& part) {
-            if (&part != driver.capsule && part.isInGroup() && members_[part.groupIndex].reach.overlaps(member.reach)) {
-                near.push_back(&part);
-            }
-        });
-        std::sort(near.begin(), near.end(),
-                  [](const ColliderPart* a, const ColliderPart* b) { return a->key < b->key; });
         Neighbours neighbours;
-        std::for_each(near.begin(), near.end(), [&](const ColliderPart* part) { meet(member, *part, neighbours); });
+        std::for_each(first, next, [&](const Near& near) { meet(member, members_[near.member], neighbours); });
         // No faster than this, so that two on one spot part rather than fly apart.
         neighbours.depenetration = limitLength(neighbours.depenetration, 0.5 * driver.bodySettings().radius);
         const Body::Events events = driver.body.finishTick(driver.bodySettings(), driver.surroundings, ago, neighbours);
@@ -204,9 +232,9 @@ void BodyGroup::tick(ColliderSet& world, double ago) {
     events_.clear();
 }
 
-void BodyGroup::meet(const Member& member, const ColliderPart& part, Neighbours& neighbours) const {
+void BodyGroup::meet(const Member& member, const Member& other, Neighbours& neighbours) {
     const BodyDriver& driver = *member.driver;
-    const Member& other = members_[part.groupIndex];
+    const ColliderPart& part = *other.capsule;
     const CapsuleSize size = driver.body.size(driver.bodySettings());
     const Shape theirs = part.capsuleAt(other.origin);
     if (theirs.a.Y > member.feet.Y + size.height - size.radius || theirs.b.Y < member.feet.Y + size.radius) {

@@ -15,7 +15,7 @@ void advanceAlone(BodyDriver& driver, std::uint32_t milliseconds);
 class BodyGroup {
 public:
     /// For the next advance(). It has a capsule.
-    void add(BodyDriver& driver) { members_.push_back({&driver}); }
+    void add(BodyDriver& driver);
     void clear() { members_.clear(); }
     /// Takes them through the world's latest frame, and forgets them.
     void advance(ColliderSet& world, std::uint32_t milliseconds);
@@ -24,17 +24,27 @@ private:
     /// As it stands at the start of a tick.
     struct Member {
         BodyDriver* driver;
+        const ColliderPart* capsule;
+        int unitsToTick; ///< As it joined.
         Vec3 origin{}, feet{};
         Vec3 move{}; ///< What it wants, on the map.
         Box reach{};
         bool wasCrouching = false;
+        std::ptrdiff_t nearCount = 0;
+    };
+    struct Near {
+        PartKey key;
+        std::uint32_t member;
     };
 
-    void alignTicks();
+    void prepare(ColliderSet& world, double seconds);
+    void findNeighbours(const ColliderSet& world);
     void tick(ColliderSet& world, double ago);
-    void meet(const Member& member, const ColliderPart& part, Neighbours& neighbours) const;
+    static void meet(const Member& member, const Member& other, Neighbours& neighbours);
 
     std::vector<Member> members_;
+    std::pair<bool, int> phase_; ///< Of the member that all follow: whether it is new, and its units to the tick.
+    std::vector<Near> near_;     ///< Those within reach of each member in turn.
     std::vector<std::pair<BodyDriver*, Body::Events>> events_;
 };
 
