@@ -85,6 +85,17 @@ TEST_F(SavedState, WhatIsMissingTakesItsDefault) {
     EXPECT_TRUE(near(ball->getPosition(), {5, 2 - 4.905F, 3}));
 }
 
+TEST_F(SavedState, OneTypedInAnyCaseWithoutAVersionIsReadInDegrees) {
+    ISceneNode* node = addNode();
+    attach(node, BounceSettings());
+    ISceneNode* ball = editedCopy<BounceSettings>(*this, node, [](auto& attributes) {
+        attributes.clear();
+        attributes.addString("State", " velocity 4 0 0 ;SPIN 0 90 0; launched True;");
+    });
+    EXPECT_TRUE(near(find<BounceAnimator>(ball)->getVelocity(), {4, 0, 0}));
+    EXPECT_TRUE(near(find<BounceAnimator>(ball)->getAngularVelocity(), {0, 90, 0}));
+}
+
 TEST_F(SavedState, ALaterVersionKeepsAllThatThisOneKnows) {
     WaypointSettings walk;
     walk.waypoints = {{1, 0, 0}, {1, 0, 100}};

@@ -87,5 +87,13 @@ TEST_P(BodiesInAGroup, OneTeleportedIntoAnotherSharesTheWayOut) {
     EXPECT_TRUE(closeTo(right.origin(), {0.3, 0, 0}, contact));
 }
 
+TEST_P(BodiesInAGroup, TwoThatOverlapPartEvenly) {
+    const DrivenBody& left = addBody({-0.1, 0, 0}, {});
+    const DrivenBody& right = addBody({0.1, 0, 0}, {});
+    run();
+    EXPECT_TRUE(closeTo(left.origin(), {-0.3, 0, 0}, contact));
+    EXPECT_TRUE(closeTo(right.origin(), {0.3, 0, 0}, contact));
+}
+
 } // namespace
 } // namespace irranim::detail::deviceless

@@ -45,7 +45,16 @@ protected:
     }
 
 private:
-    std::filesystem::path folder_ = std::filesystem::absolute(std::getenv("IRRANIM_RECORD_TO"));
+    static std::filesystem::path newFolder() {
+        const char* name = std::getenv("IRRANIM_RECORD_TO");
+        if (!name) {
+            throw std::runtime_error("set IRRANIM_RECORD_TO to the folder for the release");
+        }
+        std::filesystem::create_directories(name);
+        return std::filesystem::absolute(name);
+    }
+
+    std::filesystem::path folder_ = newFolder();
     InMediaFolder media_;
 };
 

@@ -187,6 +187,15 @@ TEST_P(SharedTick, TwoOnOneSpotPart) {
     EXPECT_NEAR(one->getPosition().getDistanceFrom(other->getPosition()), 0.6, 1e-3);
 }
 
+TEST_P(SharedTick, TwoThatStartInEachOtherGiveWayByHalfEach) {
+    floor();
+    ISceneNode* left = addPerson(*this, {-0.1F, 0, 0}, {});
+    ISceneNode* right = addPerson(*this, {0.1F, 0, 0}, {});
+    runTo(0.5);
+    EXPECT_TRUE(near(left->getPosition(), {-0.3F, 0, 0}, 1e-3));
+    EXPECT_TRUE(near(right->getPosition(), {0.3F, 0, 0}, 1e-3));
+}
+
 TEST_P(SharedTick, OneStandsOnAnothersHeadUntilThatWalksOff) {
     floor();
     ISceneNode* lower = addPerson(*this, {}, {});

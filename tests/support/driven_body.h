@@ -23,6 +23,7 @@ public:
         capsule->hasOwner = true;
         surroundings.filter.ignore = watch_.filter.ignore = capsule;
         surroundings.filter.inGroup = watch_.filter.inGroup = true;
+        watch_.join(&parts.set.watches(true));
     }
 
     Intent intent() override { return {direction}; }

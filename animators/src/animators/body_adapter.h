@@ -67,10 +67,15 @@ protected:
         if (milliseconds > 0 && slot.capsule && slot.stage == Stage::Bodies &&
             world->stages().joinTick(*this, *slot.capsule, milliseconds)) {
             parent_ = parent.isWorld() ? &ParentSpace::world : &keptParent_.emplace(parent);
+            callbacksAtJoin_ = callbackCount;
             setInGroup(true);
             return;
         }
-        advanceAlone(milliseconds);
+        if (milliseconds == 0 && slot.capsule && slot.jumped) {
+            placeAmongOthers();
+        } else {
+            advanceAlone(milliseconds);
+        }
         if (node_) {
             self().finishStep(node);
         }
@@ -121,10 +126,23 @@ private:
         watch_.stirred = watch_.stirred && milliseconds == 0;
     }
 
+    /// An overlap with another capsule is left to the shared tick, where each gives way by half.
+    void placeAmongOthers() {
+        surroundings.filter.capsules = false;
+        advanceAlone(0);
+        surroundings.filter.capsules = true;
+        body.wake();
+    }
+
     void finishShared() final {
         watch_.stirred = false;
-        if (node_ && this->isStillOn(*node_)) {
-            this->read(*node_, parent()); // Another's callback may have moved it.
+        if (node_ && callbackCount != callbacksAtJoin_) { // Another's callback may have moved or detached it.
+            if (!this->isStillOn(*node_)) {
+                return;
+            }
+            this->read(*node_, parent());
+        }
+        if (node_) {
             self().finishStep(*node_);
         }
     }
@@ -182,6 +200,7 @@ private:
     ISceneNode* node_ = nullptr; ///< During a step, unless it is hidden or has been taken off it.
     const ParentSpace* parent_ = &ParentSpace::world;
     bool inGroup_ = false;
+    std::uint32_t callbacksAtJoin_ = 0;
     Watch watch_;
     Callback<const BodyContact&> onLand_, onHit_;
     std::optional<ParentSpace> keptParent_; ///< Until the shared tick.

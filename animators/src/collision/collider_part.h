@@ -27,6 +27,7 @@ struct PartFilter {
     const void* alsoIgnore = nullptr;
     bool inGroup = false;                          ///< For a body on the shared tick, which meets the others there.
     const std::vector<PartKey>* passing = nullptr; ///< Parts that are passing through the searcher.
+    bool capsules = true;
 };
 
 /// A pose, with what searching in it needs.
@@ -60,12 +61,14 @@ public:
         return motion_ && motion_->jumpedFrom ? &*motion_->jumpedFrom : nullptr;
     }
     [[nodiscard]] bool isInGroup() const { return inGroup_; }
+    /// In the group, with no other member near any place that it has claimed.
+    [[nodiscard]] bool isAlone() const { return inGroup_ && alone_; }
     [[nodiscard]] const PartPose& pose() const { return pose_; }
     [[nodiscard]] Box bounds() const { return isPlane() ? Box::everywhere() : pose_.toWorld.box(localBounds()); }
 
     [[nodiscard]] bool passes(const PartFilter& filter) const {
-        return !(filter.inGroup && inGroup_) && isFelt(filter.layers, filter.passing) &&
-               !(hasOwner && isLeftOutBy(filter));
+        return !(filter.inGroup && inGroup_) && (filter.capsules || !isCapsule()) &&
+               isFelt(filter.layers, filter.passing) && !(hasOwner && isLeftOutBy(filter));
     }
     /// The share of passes() that does not ask whose it is.
     [[nodiscard]] bool isFelt(std::uint32_t layers, const std::vector<PartKey>* passing) const {
@@ -88,7 +91,7 @@ public:
                              visit(Shape::triangle(toWorld(a), toWorld(b), toWorld(c)));
                          });
         } else if (isCapsule()) {
-            visit(capsuleAt(t.origin));
+            visit(capsuleAt(shape, t.origin));
         } else {
             const double fromHeight = dot(shape.normal, from - shape.a);
             const double toHeight = dot(shape.normal, to - shape.a);
@@ -98,8 +101,8 @@ public:
             }
         }
     }
-    [[nodiscard]] Shape capsuleAt(const Vec3& origin) const {
-        return Shape::capsule(shape.a + origin, shape.b.Y - shape.a.Y, shape.radius);
+    [[nodiscard]] static Shape capsuleAt(const Shape& local, const Vec3& origin) {
+        return Shape::capsule(local.a + origin, local.b.Y - local.a.Y, local.radius);
     }
     struct RayHit : detail::RayHit {
         bool fromBehind; ///< It met the back of a face.
@@ -127,6 +130,7 @@ private:
 
     bool present_ = false;
     bool moving_ = false;
+    bool alone_ = false;
     bool inGroup_ = false; ///< The capsule of a body on the shared tick.
     std::uint32_t proxy_ = 0;
     PartPose pose_;

@@ -62,6 +62,25 @@ void ColliderSet::setInGroup(ColliderPart& part, bool inGroup) {
         if (part.moving_) {
             inGroup ? ++movingInGroup_ : --movingInGroup_;
         }
+        findCompany(part);
+    }
+}
+
+void ColliderSet::reindex(ColliderPart& part, const Box& box, const Vec3& lead) {
+    if (parts_.update(part.proxy_, box, lead)) {
+        findCompany(part);
+    }
+}
+
+/// Two members whose boxes in the tree overlap are not alone. The boxes last for many ticks.
+void ColliderSet::findCompany(ColliderPart& part) {
+    if (part.inGroup_) {
+        part.alone_ = true;
+        parts_.searchAround(part.proxy_, [&](ColliderPart& other) {
+            if (&other != &part && other.inGroup_) {
+                part.alone_ = other.alone_ = false;
+            }
+        });
     }
 }
 
@@ -69,7 +88,7 @@ void ColliderSet::forgetJump(ColliderPart& part) {
     if (part.jumpedFrom()) {
         part.motion_->jumpedFrom.reset();
         --jumpCount_;
-        parts_.update(part.proxy_, part.bounds(), {});
+        reindex(part, part.bounds(), {});
     }
 }
 
@@ -111,7 +130,7 @@ void ColliderSet::jump(ColliderPart& part, const Transform& pose) {
         motionOf(part).jumpedFrom = from;
         ++jumpCount_;
         both.add(part.bounds());
-        parts_.update(part.proxy_, both, {});
+        reindex(part, both, {});
     }
 }
 
@@ -142,7 +161,7 @@ void ColliderSet::move(ColliderPart& part, const Transform& pose) {
 void ColliderSet::finishMove(ColliderPart& part, const Vec3& way) {
     PartMotion& motion = *part.motion_;
     motion.stillFor = motion.topSpeed() > 0 || !timePassed_ ? 0 : motion.stillFor + frameSeconds_;
-    parts_.update(part.proxy_, motion.swept, timePassed_ ? way * std::min(leadTime / frameSeconds_, 64.0) : Vec3());
+    reindex(part, motion.swept, timePassed_ ? way * std::min(leadTime / frameSeconds_, 64.0) : Vec3());
     setMoving(part, motion.stillFor < stopTime);
     if (part.moving_) {
         watches_.noteMovement(part, motion.swept);
@@ -154,10 +173,6 @@ void ColliderSet::finishMove(ColliderPart& part, const Vec3& way) {
 
 void ColliderSet::beginTrack(ColliderPart& part) {
     setInGroup(part, true);
-    restartTrack(part);
-}
-
-void ColliderSet::restartTrack(ColliderPart& part) {
     motionOf(part).beginTrack(part.pose_.toWorld, part.localBounds());
 }
 
@@ -182,10 +197,6 @@ void ColliderSet::endTrack(ColliderPart& part) {
     } else {
         remove(part);
     }
-}
-
-void ColliderSet::leaveGroup(ColliderPart& part) {
-    setInGroup(part, false);
 }
 
 } // namespace irranim::detail

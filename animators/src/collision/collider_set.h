@@ -67,18 +67,14 @@ public:
 
     /// A capsule that is in a group is moved by these instead: in straight stretches, tick by tick.
     void beginTrack(ColliderPart& part);
-    /// The same for one that is in the group already.
-    static void restartTrack(ColliderPart& part);
     void extendTrack(ColliderPart& part, double ago, const Vec3& origin);
     /// If its body has been moved out of an overlap, the next stretch starts there: that is no blow to others.
     static void skipTrack(ColliderPart& part, const Vec3& origin, double tolerance);
     void endTrack(ColliderPart& part);
-    /// Lets forEachNear() find it in all of this box too.
-    void claim(ColliderPart& part, Box box, const Vec3& lead) {
-        box.add(part.motion_->swept);
-        parts_.update(part.proxy_, box, lead);
-    }
-    void leaveGroup(ColliderPart& part);
+    /// Lets forEachNear() find it in all of this box, which holds it.
+    void claim(ColliderPart& part, const Box& box, const Vec3& lead) { reindex(part, box, lead); }
+    void joinGroup(ColliderPart& part) { setInGroup(part, true); }
+    void leaveGroup(ColliderPart& part) { setInGroup(part, false); }
 
     [[nodiscard]] std::optional<Hit> cast(const Vec3& from, const Vec3& to, double radius,
                                           const PartFilter& filter) const;
@@ -120,6 +116,8 @@ private:
                       FunctionRef<void(const Obstacle&)> visit) const;
     static PartMotion& motionOf(ColliderPart& part);
     void setMoving(ColliderPart& part, bool moving);
+    void reindex(ColliderPart& part, const Box& box, const Vec3& lead);
+    void findCompany(ColliderPart& part);
     void setInGroup(ColliderPart& part, bool inGroup);
     void noteChange(const ColliderPart& part, const Box& box);
     void forgetJump(ColliderPart& part);

@@ -44,9 +44,6 @@ Transform PartMotion::at(double share) const {
     if (keys_.empty()) {
         return share >= 1 ? end_ : screw_.at(share);
     }
-    if (!hasStretch()) {
-        return end_;
-    }
     const Key* to = keyAfter(share);
     const Key* from = to - 1;
     return {end_.x, end_.y, end_.z,
@@ -57,16 +54,13 @@ Transform PartMotion::velocityAt(double share, const Transform& toLocal) const {
     if (keys_.empty()) {
         return screw_.velocityAt(share, toLocal);
     }
-    if (!hasStretch()) {
-        return {{}, {}, {}, {}};
-    }
     const Key* to = keyAfter(share);
     const Key* from = to - 1;
     return {{}, {}, {}, (to->origin - from->origin) / (to->share - from->share)};
 }
 
 double PartMotion::steadyUntil(double share) const {
-    return hasStretch() ? keyAfter(share)->share : 1;
+    return keys_.empty() ? 1 : keyAfter(share)->share;
 }
 
 } // namespace irranim::detail

@@ -41,8 +41,6 @@ private:
         Vec3 origin;
     };
 
-    /// Not until a track has been extended, which a callback may look at it before.
-    [[nodiscard]] bool hasStretch() const { return !keys_.empty() && keys_.back().share > 0; }
     /// The key at which the stretch that goes on from `share` ends.
     [[nodiscard]] const Key* keyAfter(double share) const;
 

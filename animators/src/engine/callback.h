@@ -2,9 +2,13 @@
 
 #include "engine/grabbed.h"
 
+#include <cstdint>
 #include <functional>
 
 namespace irranim::detail {
+
+/// While this stays the same, the user's code has had no chance to change the scene.
+inline std::uint32_t callbackCount = 0;
 
 /// Calls a user's callback, which may replace itself or destroy its holder. Copying it allocates nothing.
 template <class... Args> class Callback {
@@ -13,6 +17,7 @@ public:
     explicit operator bool() const { return held_ != nullptr; }
     void operator()(Args... args) const {
         if (const auto held = grab(held_.get())) {
+            ++callbackCount;
             held->function(args...);
         }
     }

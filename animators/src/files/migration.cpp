@@ -153,7 +153,7 @@ void migrateFollowCamera(OldState& old) {
     const double heading = old.number();
     old.put("TrailingRate", pivotRate, old.number());
     old.copy("Extension", 1);
-    old.copy("SinceTickMs", 1);
+    old.put("SinceTick", old.number() / 1000);
     old.putIf(old.flag(), "Trailing", pivot, heading);
     old.copyFlags({"Tracking"});
 }
@@ -169,7 +169,7 @@ void migrateBall(OldState& old) {
     const double elapsed = old.number();
     old.put("Position", arc.at(elapsed));
     old.put("Velocity", arc.velocityAt(elapsed));
-    old.put("Spin", spin + spinRate * elapsed);
+    old.put("Spin", (spin + spinRate * elapsed) / radiansPerDegree);
     old.put("Time", start + elapsed);
     old.copy("EmptySearches", 1);
     old.copyFlags({"Resting"});

@@ -1,6 +1,7 @@
 #include "motion/progress.h"
 
 #include "collision/collider_part.h"
+#include "motion/letter_case.h"
 
 namespace irranim::detail {
 
@@ -26,7 +27,7 @@ bool Progress::begin(std::string_view name) {
     // They are mostly read in the order in which they were written.
     for (std::size_t i = 0; i < entries_.size(); ++i) {
         const std::size_t index = entry_ + i < entries_.size() ? entry_ + i : entry_ + i - entries_.size();
-        if (!entries_[index].taken && entries_[index].name == name) {
+        if (!entries_[index].taken && equalIgnoringCase(entries_[index].name, name)) {
             entries_[index].taken = true;
             entry_ = index;
             read_ = 0;
@@ -54,7 +55,8 @@ bool Progress::choice(std::string_view name, std::size_t& index, const char* con
     if (!begin(name)) {
         return false;
     }
-    const auto found = static_cast<std::size_t>(std::find(words, words + count, entries_[entry_].word) - words);
+    const auto isGiven = [&](const char* word) { return equalIgnoringCase(word, entries_[entry_].word); };
+    const auto found = static_cast<std::size_t>(std::find_if(words, words + count, isGiven) - words);
     require(found < count && entries_[entry_].count == 0);
     index = valid_ ? found : index;
     return true;

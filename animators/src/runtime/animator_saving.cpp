@@ -77,7 +77,9 @@ void AnimatorCore::readProgress(AttributeReader& in, int version, AnimatorCore& 
     if (!isNew()) {
         fresh.copyProgressTo(*this);
     }
-    auto progress = version == 1 ? progressFromVersion1(kind().typeName, *text) : progressFrom(*text);
+    // A hand-written file may have names and no Version.
+    const bool isUnnamed = version == 1 && Words(*text).number<double>();
+    auto progress = isUnnamed ? progressFromVersion1(kind().typeName, *text) : progressFrom(*text);
     bool hasClock = false;
     double behind = 0;
     if (progress) {

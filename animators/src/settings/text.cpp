@@ -14,10 +14,6 @@ bool isSeparator(char c) {
 bool isDigit(char c) {
     return c >= '0' && c <= '9';
 }
-char lowerCase(char c) {
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
 std::string_view skipWhile(std::string_view text, bool separators) {
     std::size_t count = 0;
     while (count < text.size() && isSeparator(text[count]) == separators) {
@@ -32,11 +28,6 @@ std::string_view trimmed(std::string_view text) {
     const std::size_t first = text.find_first_not_of(spaces);
     return first == std::string_view::npos ? std::string_view()
                                            : text.substr(first, text.find_last_not_of(spaces) - first + 1);
-}
-
-bool equalIgnoringCase(std::string_view a, std::string_view b) {
-    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                      [](char x, char y) { return lowerCase(x) == lowerCase(y); });
 }
 
 std::string quoted(std::string_view text) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "motion/letter_case.h"
+
 #include <array>
 #include <charconv>
 #include <optional>
@@ -25,7 +27,6 @@ template <class Number> std::string numbersText(const std::vector<Number>& value
 }
 
 std::string_view trimmed(std::string_view text);
-bool equalIgnoringCase(std::string_view a, std::string_view b);
 /// In quotes and cut short, for a message.
 std::string quoted(std::string_view text);
 

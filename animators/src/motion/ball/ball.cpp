@@ -421,11 +421,12 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
 
 void Ball::exchange(Progress& progress) {
     Path now{position(), velocity(), {}};
-    Vec3 spin = angularVelocity();
+    Vec3 spin = angularVelocity() / radiansPerDegree;
     Transform facing = attitude();
     double seconds = time();
     bool rolls = loadedRoll_ || (supported_ && !resting_ && duration_ > elapsed_);
     Roll roll = loadedRoll_.value_or(Roll{path_.acceleration, spinRate_, elapsed_, duration_ - elapsed_});
+    Vec3 spinRate = roll.spinRate / radiansPerDegree;
     bool rides = riding_.has_value();
     Vec3 ridingVelocity = riding_.value_or(Vec3());
     progress("Position", now.origin);
@@ -434,7 +435,7 @@ void Ball::exchange(Progress& progress) {
     progress("Attitude", facing.z, facing.y);
     progress("Time", seconds);
     progress("Resting", resting_);
-    progress.ifPresent("Roll", rolls, roll.acceleration, roll.spinRate, roll.secondsGone, roll.secondsLeft);
+    progress.ifPresent("Roll", rolls, roll.acceleration, spinRate, roll.secondsGone, roll.secondsLeft);
     progress("EmptySearches", emptySearches_);
     progress.ifPresent("Riding", rides, ridingVelocity);
     progress("LastSurface", lastSurface_);
@@ -445,7 +446,8 @@ void Ball::exchange(Progress& progress) {
                          (!rolls || (roll.secondsGone >= 0 && roll.secondsLeft > 0)));
         replan();
         path_ = now;
-        spin_ = spin;
+        spin_ = spin * radiansPerDegree;
+        roll.spinRate = spinRate * radiansPerDegree;
         spinning_ = !isZero(spin);
         setAttitude(rotationAlong(facing.z, facing.y));
         startTime_ = seconds;

@@ -9,6 +9,8 @@ namespace {
 constexpr double leadTicks = 15;
 /// Two rings of a packed crowd. More only take more memory.
 constexpr std::size_t usualNeighbours = 18;
+/// In a frame of up to two ticks.
+constexpr std::size_t usualStretches = 3;
 /// In place of a member's units to the tick.
 constexpr int unprepared = -1;
 
@@ -102,34 +104,34 @@ void BodyGroup::add(BodyDriver& driver) {
     phase_ = members_.empty() ? phase : std::min(phase_, phase);
     const bool goesOn = driver.sharesTick && driver.capsule->isInGroup() && driver.body.isSettled(driver.surroundings);
     driver.capsule->groupIndex = static_cast<std::uint32_t>(members_.size());
-    members_.push_back({&driver, driver.capsule, goesOn ? phase.second : unprepared});
-    if (goesOn) {
-        ColliderSet::restartTrack(*driver.capsule);
-    }
+    members_.push_back(
+        {&driver, driver.capsule, driver.capsule->shape, driver.capsule->bounds(), goesOn ? phase.second : unprepared});
 }
 
 /// Most go on from their last frame, and in a crowd it pays not to visit those again.
 void BodyGroup::prepare(ColliderSet& world, double seconds) {
     const auto forEachUnprepared = [&](const auto& visit) {
-        for (const Member& member : members_) {
+        for (Member& member : members_) {
             if (member.unitsToTick != phase_.second) {
-                visit(*member.driver);
+                visit(member);
             }
         }
     };
-    const auto beginTrack = [&](const BodyDriver& driver) {
-        if (driver.capsule->isPresent()) {
-            world.beginTrack(*driver.capsule);
+    const auto join = [&](const Member& member) {
+        if (member.capsule->isPresent()) {
+            world.joinGroup(*member.capsule);
         }
     };
     // All are in the group before any settles, or the first would be pushed out of the others.
-    forEachUnprepared(beginTrack);
-    forEachUnprepared([&](BodyDriver& driver) {
+    forEachUnprepared(join);
+    forEachUnprepared([&](Member& member) {
+        BodyDriver& driver = *member.driver;
         driver.body.setUnitsToTick(phase_.second);
         driver.sharesTick = true;
         driver.settle(seconds);
         takeTeleport(world, driver);
-        beginTrack(driver);
+        join(member);
+        member.claimed = member.capsule->bounds();
     });
 }
 
@@ -138,26 +140,26 @@ void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
         return;
     }
     prepare(world, milliseconds * 1e-3);
-    const auto pass = [&](int units, const Span& span) {
-        for (const Member& member : members_) {
-            BodyDriver& driver = *member.driver;
-            ColliderPart* capsule = capsuleOf(driver);
-            if (capsule) {
-                ColliderSet::skipTrack(*capsule, driver.origin(), driver.body.slack(driver.bodySettings()));
-            }
-            ride(driver, units, span);
-            if (capsule) {
-                world.extendTrack(*capsule, span.ago - span.seconds, driver.origin());
-            }
+    stretches_.clear();
+    stretches_.reserve(usualStretches);
+    legs_.clear();
+    legs_.reserve(usualStretches * members_.capacity());
+    // A stretch is ridden in the same visit as what follows it: in a crowd, each visit is a wait for memory.
+    const auto tick = [&](double ago) {
+        for (Member& member : members_) {
+            rideLatestStretch(*member.driver);
+            propose(world, member, ago);
         }
+        findNeighbours(world);
+        finishTick(world, ago);
     };
-    cutAtTicks(
-        phase_.second, milliseconds, [&](double ago) { tick(world, ago); }, pass);
-    for (const Member& member : members_) {
-        BodyDriver& driver = *member.driver;
-        if (ColliderPart* capsule = capsuleOf(driver)) {
-            world.endTrack(*capsule);
-        }
+    cutAtTicks(phase_.second, milliseconds, tick, [&](int units, const Span& span) {
+        stretches_.push_back({units, span});
+    });
+    for (std::size_t index = 0; index < members_.size(); ++index) {
+        BodyDriver& driver = *members_[index].driver;
+        rideLatestStretch(driver);
+        moveCapsule(world, index);
         if (!driver.stopped) {
             driver.body.finishFrame(driver.bodySettings(), driver.surroundings);
         }
@@ -166,11 +168,60 @@ void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
     members_.clear();
 }
 
+void BodyGroup::rideLatestStretch(BodyDriver& driver) {
+    if (!stretches_.empty()) {
+        const Vec3 from = driver.origin();
+        ride(driver, stretches_.back().units, stretches_.back().span);
+        legs_.push_back({from, driver.origin()});
+    }
+}
+
+void BodyGroup::moveCapsule(ColliderSet& world, std::size_t index) const {
+    const BodyDriver& driver = *members_[index].driver;
+    ColliderPart* capsule = capsuleOf(driver);
+    if (!capsule) {
+        return;
+    }
+    world.beginTrack(*capsule);
+    for (std::size_t i = 0; i < stretches_.size(); ++i) {
+        const Leg& leg = legs_[i * members_.size() + index];
+        ColliderSet::skipTrack(*capsule, leg.from, driver.body.slack(driver.bodySettings()));
+        world.extendTrack(*capsule, stretches_[i].span.ago - stretches_[i].span.seconds, leg.to);
+    }
+    world.endTrack(*capsule);
+}
+
+void BodyGroup::propose(ColliderSet& world, Member& member, double ago) {
+    BodyDriver& driver = *member.driver;
+    const BodySettings& settings = driver.bodySettings();
+    member.origin = driver.origin();
+    member.feet = driver.body.feet();
+    member.wasCrouching = driver.body.isCrouching();
+    if (!driver.stopped) {
+        driver.body.beginTick(driver.intent(), settings, driver.surroundings, ago);
+    }
+    const Vec3 wanted = driver.stopped ? Vec3() : driver.body.wantedMove();
+    member.move = level(wanted);
+    member.reach = driver.body.size(settings).bounds(member.feet, {}, 0);
+    member.reach.add(ColliderPart::capsuleAt(member.shape, member.origin).bounds());
+    const double sideways = length(member.move) + 4 * driver.body.slack(settings);
+    const Vec3 margin(sideways, sideways + std::abs(wanted.Y) + settings.stepHeight, sideways);
+    member.reach = {member.reach.low - margin, member.reach.high + margin};
+    if (ColliderPart* capsule = capsuleOf(driver)) {
+        member.claimed.add(member.reach);
+        world.claim(*capsule, member.claimed, wanted * leadTicks);
+    }
+}
+
 /// In a loop of its own, which keeps the tree in the cache.
 void BodyGroup::findNeighbours(const ColliderSet& world) {
     near_.clear();
     near_.reserve(usualNeighbours * members_.capacity());
     for (Member& member : members_) {
+        member.nearCount = 0;
+        if (member.capsule->isAlone()) {
+            continue;
+        }
         const auto before = static_cast<std::ptrdiff_t>(near_.size());
         world.forEachNear(member.reach, [&](const ColliderPart& part) {
             if (&part != member.capsule && part.isInGroup() && members_[part.groupIndex].reach.overlaps(member.reach)) {
@@ -182,30 +233,7 @@ void BodyGroup::findNeighbours(const ColliderSet& world) {
     }
 }
 
-void BodyGroup::tick(ColliderSet& world, double ago) {
-    for (Member& member : members_) {
-        BodyDriver& driver = *member.driver;
-        const BodySettings& settings = driver.bodySettings();
-        member.origin = driver.origin();
-        member.feet = driver.body.feet();
-        member.wasCrouching = driver.body.isCrouching();
-        if (!driver.stopped) {
-            driver.body.beginTick(driver.intent(), settings, driver.surroundings, ago);
-        }
-        const Vec3 wanted = driver.stopped ? Vec3() : driver.body.wantedMove();
-        member.move = level(wanted);
-        member.reach = driver.body.size(settings).bounds(member.feet, {}, 0);
-        member.reach.add(driver.capsule->capsuleAt(member.origin).bounds());
-        const double sideways = length(member.move) + 4 * driver.body.slack(settings);
-        const Vec3 margin(sideways, sideways + std::abs(wanted.Y) + settings.stepHeight, sideways);
-        member.reach = {member.reach.low - margin, member.reach.high + margin};
-        if (ColliderPart* capsule = capsuleOf(driver)) {
-            world.claim(*capsule, member.reach, wanted * leadTicks);
-        }
-    }
-
-    findNeighbours(world);
-
+void BodyGroup::finishTick(ColliderSet& world, double ago) {
     auto next = near_.begin();
     for (const Member& member : members_) {
         BodyDriver& driver = *member.driver;
@@ -236,7 +264,7 @@ void BodyGroup::meet(const Member& member, const Member& other, Neighbours& neig
     const BodyDriver& driver = *member.driver;
     const ColliderPart& part = *other.capsule;
     const CapsuleSize size = driver.body.size(driver.bodySettings());
-    const Shape theirs = part.capsuleAt(other.origin);
+    const Shape theirs = ColliderPart::capsuleAt(other.shape, other.origin);
     if (theirs.a.Y > member.feet.Y + size.height - size.radius || theirs.b.Y < member.feet.Y + size.radius) {
         if (feels(driver, part)) {
             neighbours.obstacles.push_back({theirs, &part});
@@ -250,7 +278,7 @@ void BodyGroup::meet(const Member& member, const Member& other, Neighbours& neig
     const double distance = length(offset);
     const double slack = driver.body.slack(driver.bodySettings());
     const double myGap = distance - size.radius - theirs.radius;
-    const double theirGap = distance - other.driver->bodySettings().radius - driver.capsule->shape.radius;
+    const double theirGap = distance - other.driver->bodySettings().radius - member.shape.radius;
     if (std::min(myGap, theirGap) > length(member.move) + length(other.move) + slack || !feels(driver, part)) {
         return;
     }

@@ -24,7 +24,9 @@ private:
     /// As it stands at the start of a tick.
     struct Member {
         BodyDriver* driver;
-        const ColliderPart* capsule;
+        ColliderPart* capsule;
+        Shape shape;     ///< The capsule's.
+        Box claimed;     ///< All that it may have reached in this frame.
         int unitsToTick; ///< As it joined.
         Vec3 origin{}, feet{};
         Vec3 move{}; ///< What it wants, on the map.
@@ -32,19 +34,32 @@ private:
         bool wasCrouching = false;
         std::ptrdiff_t nearCount = 0;
     };
+    /// Of a frame, up to a tick or to its end.
+    struct Stretch {
+        int units;
+        Span span;
+    };
+    struct Leg {
+        Vec3 from, to;
+    };
     struct Near {
         PartKey key;
         std::uint32_t member;
     };
 
     void prepare(ColliderSet& world, double seconds);
+    void rideLatestStretch(BodyDriver& driver);
+    void moveCapsule(ColliderSet& world, std::size_t index) const;
+    static void propose(ColliderSet& world, Member& member, double ago);
     void findNeighbours(const ColliderSet& world);
-    void tick(ColliderSet& world, double ago);
+    void finishTick(ColliderSet& world, double ago);
     static void meet(const Member& member, const Member& other, Neighbours& neighbours);
 
     std::vector<Member> members_;
     std::pair<bool, int> phase_; ///< Of the member that all follow: whether it is new, and its units to the tick.
-    std::vector<Near> near_;     ///< Those within reach of each member in turn.
+    std::vector<Stretch> stretches_;
+    std::vector<Leg> legs_;  ///< Each member's way in each stretch in turn.
+    std::vector<Near> near_; ///< Those within reach of each member in turn.
     std::vector<std::pair<BodyDriver*, Body::Events>> events_;
 };
 

@@ -65,8 +65,11 @@ void CameraArm::exchange(Progress& progress) {
     progress("Followed", target_.pivot, target_.heading);
     progress("Tracking", tracking_);
     progress("Extension", extension_);
-    progress("SinceTickMs", sinceTickMs_);
-    progress.require(sinceTickMs_ < tickMs && extension_ >= 0 && extension_ <= 1);
+    double sinceTick = sinceTickMs_ / 1000.0;
+    progress("SinceTick", sinceTick);
+    const double milliseconds = std::round(sinceTick * 1000);
+    progress.require(milliseconds >= 0 && milliseconds < tickMs && extension_ >= 0 && extension_ <= 1);
+    sinceTickMs_ = progress.isValid() ? static_cast<std::uint32_t>(milliseconds) : 0;
 }
 
 } // namespace irranim::detail
