@@ -91,7 +91,7 @@ public:
                              visit(Shape::triangle(toWorld(a), toWorld(b), toWorld(c)));
                          });
         } else if (isCapsule()) {
-            visit(capsuleAt(shape, t.origin));
+            visit(capsuleAt(t.origin));
         } else {
             const double fromHeight = dot(shape.normal, from - shape.a);
             const double toHeight = dot(shape.normal, to - shape.a);
@@ -101,8 +101,8 @@ public:
             }
         }
     }
-    [[nodiscard]] static Shape capsuleAt(const Shape& local, const Vec3& origin) {
-        return Shape::capsule(local.a + origin, local.b.Y - local.a.Y, local.radius);
+    [[nodiscard]] Shape capsuleAt(const Vec3& origin) const {
+        return Shape::capsule(shape.a + origin, shape.b.Y - shape.a.Y, shape.radius);
     }
     struct RayHit : detail::RayHit {
         bool fromBehind; ///< It met the back of a face.

@@ -173,21 +173,22 @@ void ColliderSet::finishMove(ColliderPart& part, const Vec3& way) {
 
 void ColliderSet::beginTrack(ColliderPart& part) {
     setInGroup(part, true);
-    motionOf(part).beginTrack(part.pose_.toWorld, part.localBounds());
+    motionOf(part).beginTrack(part.pose_.toWorld);
 }
 
 void ColliderSet::extendTrack(ColliderPart& part, double ago, const Vec3& origin) {
-    part.motion_->extend(shareAt(ago), origin, part.localBounds());
+    part.motion_->extend(shareAt(ago), origin);
 }
 
 void ColliderSet::skipTrack(ColliderPart& part, const Vec3& origin, double tolerance) {
     if (maxAbs(origin - part.motion_->end().origin) > tolerance) {
-        part.motion_->skipTo(origin, part.localBounds());
+        part.motion_->skipTo(origin);
     }
 }
 
 void ColliderSet::endTrack(ColliderPart& part) {
-    const PartMotion& motion = *part.motion_;
+    PartMotion& motion = *part.motion_;
+    motion.endTrack(part.localBounds());
     if (!part.moving_ && motion.topSpeed() == 0) {
         return;
     }

@@ -12,26 +12,31 @@ void PartMotion::set(const Transform& from, const Transform& to, const Box& loca
     swept = swept.grown(topSpeed_ * length(turn()) / 8); // How far an arc strays from its chord.
 }
 
-void PartMotion::beginTrack(const Transform& from, const Box& local) {
+void PartMotion::beginTrack(const Transform& from) {
     end_ = from;
     keys_.reserve(4); // Enough for frames of up to two ticks.
     keys_.assign(1, {0, from.origin});
     topSpeed_ = 0;
-    swept = from.box(local);
 }
 
-void PartMotion::extend(double share, const Vec3& origin, const Box& local) {
+void PartMotion::extend(double share, const Vec3& origin) {
     topSpeed_ = std::max(topSpeed_, length(origin - end_.origin) / (share - keys_.back().share));
     keys_.push_back({share, origin});
     end_.origin = origin;
-    swept.add(end_.box(local));
 }
 
-void PartMotion::skipTo(const Vec3& origin, const Box& local) {
+void PartMotion::skipTo(const Vec3& origin) {
     topSpeed_ = std::max(topSpeed_, length(origin - end_.origin));
     keys_.push_back({keys_.back().share, origin});
     end_.origin = origin;
-    swept.add(end_.box(local));
+}
+
+void PartMotion::endTrack(const Box& around) {
+    Box origins;
+    for (const Key& key : keys_) {
+        origins.add(key.origin);
+    }
+    swept = {origins.low + around.low, origins.high + around.high};
 }
 
 const PartMotion::Key* PartMotion::keyAfter(double share) const {

@@ -13,11 +13,13 @@ public:
     /// Steadily, over the whole frame. `local` is the part's box in its own space.
     void set(const Transform& from, const Transform& to, const Box& local);
     /// Or else, for a part that does not turn, in straight stretches from here.
-    void beginTrack(const Transform& from, const Box& local);
+    void beginTrack(const Transform& from);
     /// A stretch that ends at this share.
-    void extend(double share, const Vec3& origin, const Box& local);
+    void extend(double share, const Vec3& origin);
     /// Before another extend(): that stretch starts here, and the gap gives no velocity.
-    void skipTo(const Vec3& origin, const Box& local);
+    void skipTo(const Vec3& origin);
+    /// `around` is the part's box as seen from its origin.
+    void endTrack(const Box& around);
 
     [[nodiscard]] Transform at(double share) const;
     /// Maps a point to its velocity in units a frame. `toLocal` undoes at(share).

@@ -104,8 +104,9 @@ void BodyGroup::add(BodyDriver& driver) {
     phase_ = members_.empty() ? phase : std::min(phase_, phase);
     const bool goesOn = driver.sharesTick && driver.capsule->isInGroup() && driver.body.isSettled(driver.surroundings);
     driver.capsule->groupIndex = static_cast<std::uint32_t>(members_.size());
-    members_.push_back(
-        {&driver, driver.capsule, driver.capsule->shape, driver.capsule->bounds(), goesOn ? phase.second : unprepared});
+    Member member{&driver, driver.capsule, goesOn ? phase.second : unprepared, driver.capsule->localBounds()};
+    member.claimed = member.boundsAt(driver.capsule->pose().toWorld.origin);
+    members_.push_back(member);
 }
 
 /// Most go on from their last frame, and in a crowd it pays not to visit those again.
@@ -203,7 +204,7 @@ void BodyGroup::propose(ColliderSet& world, Member& member, double ago) {
     const Vec3 wanted = driver.stopped ? Vec3() : driver.body.wantedMove();
     member.move = level(wanted);
     member.reach = driver.body.size(settings).bounds(member.feet, {}, 0);
-    member.reach.add(ColliderPart::capsuleAt(member.shape, member.origin).bounds());
+    member.reach.add(member.boundsAt(member.origin));
     const double sideways = length(member.move) + 4 * driver.body.slack(settings);
     const Vec3 margin(sideways, sideways + std::abs(wanted.Y) + settings.stepHeight, sideways);
     member.reach = {member.reach.low - margin, member.reach.high + margin};
@@ -264,7 +265,7 @@ void BodyGroup::meet(const Member& member, const Member& other, Neighbours& neig
     const BodyDriver& driver = *member.driver;
     const ColliderPart& part = *other.capsule;
     const CapsuleSize size = driver.body.size(driver.bodySettings());
-    const Shape theirs = ColliderPart::capsuleAt(other.shape, other.origin);
+    const Shape theirs = part.capsuleAt(other.origin);
     if (theirs.a.Y > member.feet.Y + size.height - size.radius || theirs.b.Y < member.feet.Y + size.radius) {
         if (feels(driver, part)) {
             neighbours.obstacles.push_back({theirs, &part});
@@ -278,7 +279,7 @@ void BodyGroup::meet(const Member& member, const Member& other, Neighbours& neig
     const double distance = length(offset);
     const double slack = driver.body.slack(driver.bodySettings());
     const double myGap = distance - size.radius - theirs.radius;
-    const double theirGap = distance - other.driver->bodySettings().radius - member.shape.radius;
+    const double theirGap = distance - other.driver->bodySettings().radius - member.capsule->shape.radius;
     if (std::min(myGap, theirGap) > length(member.move) + length(other.move) + slack || !feels(driver, part)) {
         return;
     }

@@ -25,14 +25,16 @@ private:
     struct Member {
         BodyDriver* driver;
         ColliderPart* capsule;
-        Shape shape;     ///< The capsule's.
-        Box claimed;     ///< All that it may have reached in this frame.
         int unitsToTick; ///< As it joined.
+        Box around;      ///< The capsule, as seen from its origin.
+        Box claimed{};   ///< All that it may have reached in this frame.
         Vec3 origin{}, feet{};
         Vec3 move{}; ///< What it wants, on the map.
         Box reach{};
         bool wasCrouching = false;
         std::ptrdiff_t nearCount = 0;
+
+        [[nodiscard]] Box boundsAt(const Vec3& place) const { return {place + around.low, place + around.high}; }
     };
     /// Of a frame, up to a tick or to its end.
     struct Stretch {
