@@ -196,6 +196,90 @@ TEST_P(SharedTick, TwoThatStartInEachOtherGiveWayByHalfEach) {
     EXPECT_TRUE(near(right->getPosition(), {0.3F, 0, 0}, 1e-3));
 }
 
+TEST_P(SharedTick, OneOnAnothersHeadFallsHoweverThatGoes) {
+    floor();
+    const std::vector<std::function<void(ISceneNode*)>> ways{
+        [](ISceneNode* node) { node->remove(); },
+        [](ISceneNode* node) {
+            node->setPosition({0, 0, 50});
+        },
+        [&](ISceneNode* node) { world()->removeCollider(world()->findCollider(node).value()); },
+        [&](ISceneNode* node) { world()->setColliderEnabled(world()->findCollider(node).value(), false); }};
+    float x = 0;
+    for (const auto& takeAway : ways) {
+        x += 5;
+        ISceneNode* lower = addPerson(*this, {x, 0, 0}, {});
+        ISceneNode* upper = addPerson(*this, {x, 2, 0}, {});
+        runTo(seconds() + 0.5);
+        ASSERT_NEAR(upper->getPosition().Y, 1.8, 1e-3);
+        takeAway(lower);
+        runTo(seconds() + 1);
+        EXPECT_TRUE(near(upper->getPosition(), {x, 0, 0}, 1e-3));
+    }
+}
+
+TEST_P(SharedTick, ACallbackCanPlaceAndThrowAnother) {
+    floor();
+    ISceneNode* thrown = addPerson(*this, {5, 0, 0}, {});
+    find<CharacterAnimator>(addPerson(*this, {0, 1, 0}, {}))->onLand([&](const BodyContact& /*contact*/) {
+        thrown->setPosition({20, 0, 0});
+        find<CharacterAnimator>(thrown)->setVelocity({5, 5, 0});
+    });
+    std::optional<vector3df> landing;
+    find<CharacterAnimator>(thrown)->onLand([&](const BodyContact& contact) { landing = contact.point; });
+    runTo(2);
+    ASSERT_TRUE(landing);
+    EXPECT_NEAR(landing->X, 20 + 5 * 2 * 5 / CharacterSettings().gravityStrength, 5 * BodyAnimator::tick);
+}
+
+TEST_P(SharedTick, OneThatACallbackPutsIntoAnotherSharesTheWayOut) {
+    floor();
+    ISceneNode* host = addPerson(*this, {10, 0, 0}, {});
+    ISceneNode* guest = addPerson(*this, {0, 1, 0}, {});
+    find<CharacterAnimator>(guest)->onLand([&](const BodyContact& /*contact*/) { guest->setPosition({10.1F, 0, 0}); });
+    runTo(1);
+    EXPECT_TRUE(near(host->getPosition(), {9.75F, 0, 0}, 1e-3));
+    EXPECT_TRUE(near(guest->getPosition(), {10.35F, 0, 0}, 1e-3));
+}
+
+TEST_P(SharedTick, ACapsuleThatIsPlacedBehindItsMoversBackSweepsNothing) {
+    floor();
+    ISceneNode* bystander = addPerson(*this, {7, 0, 0}, {});
+    ISceneNode* second = addPerson(*this, {7, 0, 5}, {});
+    ISceneNode* hidden = addPerson(*this, {}, {});
+    ISceneNode* walker = addNode({0, 0, 5});
+    attach(walker, WaypointSettings());
+    world()->addCapsule(walker);
+    ISceneNode* caller = addNode({0, 0, 20});
+    send(caller, {1, 0, 20}, 2);
+    world()->addCapsule(caller);
+    find<WaypointAnimator>(caller)->onFinish([&] { walker->setPosition({10, 0, 5}); });
+    runTo(0.2);
+    hidden->setVisible(false);
+    runTo(0.4);
+    hidden->setPosition({10, 0, 0});
+    runTo(1);
+    hidden->setVisible(true);
+    runTo(1.5);
+    EXPECT_TRUE(near(hidden->getPosition(), {10, 0, 0}));
+    EXPECT_TRUE(near(walker->getPosition(), {10, 0, 5}));
+    EXPECT_TRUE(near(bystander->getPosition(), {7, 0, 0}));
+    EXPECT_TRUE(near(second->getPosition(), {7, 0, 5}));
+}
+
+TEST_P(SharedTick, AHiddenPassengerLeavesNoObstacleBehind) {
+    convey(addSolid({-2, -1, -2}, {2, 0, 2}), {1, 0, 0});
+    ISceneNode* behind = addPerson(*this, {-1, 0, 0}, {});
+    ISceneNode* hidden = addPerson(*this, {}, {});
+    runTo(0.5);
+    hidden->setVisible(false);
+    runTo(5);
+    hidden->setVisible(true);
+    runTo(6);
+    EXPECT_TRUE(near(behind->getPosition(), {5, 0, 0}, 1e-3));
+    EXPECT_TRUE(near(hidden->getPosition(), {6, 0, 0}, 1e-3));
+}
+
 TEST_P(SharedTick, OneStandsOnAnothersHeadUntilThatWalksOff) {
     floor();
     ISceneNode* lower = addPerson(*this, {}, {});

@@ -28,13 +28,14 @@ public:
 
     Intent intent() override { return {direction}; }
     void afterTick(bool /*wasCrouching*/) override {}
-    void announce(const Body::Events& events) override {
+    bool announce(const Body::Events& events) override {
         if (events.hit) {
             hits.push_back(*events.hit);
         }
         if (events.landing) {
             landings.push_back(*events.landing);
         }
+        return true;
     }
     void pass(double /*seconds*/, double /*groundTurn*/) override {}
     void finishShared() override { watch_.stirred = false; }

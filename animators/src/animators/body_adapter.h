@@ -67,7 +67,7 @@ protected:
         if (milliseconds > 0 && slot.capsule && slot.stage == Stage::Bodies &&
             world->stages().joinTick(*this, *slot.capsule, milliseconds)) {
             parent_ = parent.isWorld() ? &ParentSpace::world : &keptParent_.emplace(parent);
-            callbacksAtJoin_ = callbackCount;
+            callbacksSeen_ = callbackCount;
             setInGroup(true);
             return;
         }
@@ -134,14 +134,27 @@ private:
         body.wake();
     }
 
+    void noticeCallbacks() final {
+        if (std::exchange(callbacksSeen_, callbackCount) != callbackCount && node_) {
+            readAfterCallback();
+        }
+    }
+
+    void readAfterCallback() {
+        if (!this->isStillOn(*node_)) {
+            node_ = nullptr;
+            stopped = true;
+            return;
+        }
+        const ColliderSet* worldBefore = surroundings.world;
+        this->read(*node_, parent());
+        enterWorld();
+        stopped = stopped || this->hasLostWorld(*node_) || (inGroup_ && surroundings.world != worldBefore);
+    }
+
     void finishShared() final {
         watch_.stirred = false;
-        if (node_ && callbackCount != callbacksAtJoin_) { // Another's callback may have moved or detached it.
-            if (!this->isStillOn(*node_)) {
-                return;
-            }
-            this->read(*node_, parent());
-        }
+        noticeCallbacks();
         if (node_) {
             self().finishStep(*node_);
         }
@@ -157,11 +170,14 @@ private:
         node_ = nullptr;
         parent_ = &ParentSpace::world;
         stopped = false;
-        this->placement_.noteLeftBehind();
+        const Vec3 before = body.feet();
         body.followJump(bodySettings(), surroundings);
         if (!body.isLeftAlone(bodySettings(), surroundings)) {
             const auto frame = static_cast<std::uint32_t>(std::lround(world->colliders().frameSeconds() * 1000));
             advanceAlone(std::min(clock.advanceTo(timeMs), frame));
+        }
+        if (!isZero(body.feet() - before)) {
+            this->placement_.noteLeftBehind();
         }
     }
     void prepareSave() final { keepUp(); }
@@ -170,12 +186,11 @@ private:
     Intent intent() final { return isUnseen() ? Intent{{}, false, body.isCrouching(), self().flies()} : self().wish(); }
     void settle(double ago) final { body.settle(bodySettings(), surroundings, self().flies(), self().heldAt(), ago); }
 
-    void announce(const Body::Events& events) final {
+    bool announce(const Body::Events& events) final {
         if (!node_ || !((events.landing && onLand_) || (events.hit && onHit_)) || !this->isStillOn(*node_)) {
-            return;
+            return false;
         }
         ISceneNode& node = *node_;
-        const ColliderSet* worldBefore = surroundings.world;
         // Both first: the one's callback may remove the other's collider.
         const BodyContact landing = events.landing ? contactOf(*events.landing) : BodyContact();
         const BodyContact hit = events.hit ? contactOf(*events.hit) : BodyContact();
@@ -187,20 +202,14 @@ private:
         if (events.landing && this->isStillOn(node)) {
             onLand_(landing);
         }
-        if (!this->isStillOn(node)) {
-            node_ = nullptr;
-            stopped = true;
-            return;
-        }
-        this->read(node, parent());
-        enterWorld();
-        stopped = this->hasLostWorld(node) || (inGroup_ && surroundings.world != worldBefore);
+        readAfterCallback();
+        return true;
     }
 
     ISceneNode* node_ = nullptr; ///< During a step, unless it is hidden or has been taken off it.
     const ParentSpace* parent_ = &ParentSpace::world;
     bool inGroup_ = false;
-    std::uint32_t callbacksAtJoin_ = 0;
+    std::uint32_t callbacksSeen_ = 0;
     Watch watch_;
     Callback<const BodyContact&> onLand_, onHit_;
     std::optional<ParentSpace> keptParent_; ///< Until the shared tick.

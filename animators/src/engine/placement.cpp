@@ -32,7 +32,7 @@ void Placement::expect(const ISceneNode& node, const ParentSpace& parent, const 
     const auto isNear = [&](const Vec3f& actual, const Vec3& wanted) {
         return maxAbs(wanted - widen(actual)) <= 2e-6 * (1 + maxAbs(wanted) + maxAbs(parent.toLocal().origin));
     };
-    const bool wasLeft = leftBehind_ && !std::isnan(position_.X);
+    const bool wasLeft = leftBehind_ && hasPosition();
     position_ = isNear(node.getPosition(), wasLeft ? widen(position_) : parent.local(position)) ? node.getPosition()
                                                                                                 : Vec3f(unset);
     rotation_ = wasLeft && isNear(node.getRotation(), widen(rotation_)) ? node.getRotation() : Vec3f(unset);

@@ -11,6 +11,7 @@ namespace irranim::detail {
 class Placement {
 public:
     [[nodiscard]] bool wasMoved(const ISceneNode& node) const { return !sameBits(node.getPosition(), position_); }
+    [[nodiscard]] bool hasPosition() const { return !std::isnan(position_.X); }
     [[nodiscard]] bool wasTurned(const ISceneNode& node) const { return !sameBits(node.getRotation(), rotation_); }
 
     /// Neither, without the engine's virtual calls, for a node that isPlain().

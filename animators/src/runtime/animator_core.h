@@ -51,6 +51,7 @@ public:
     [[nodiscard]] bool belongsElsewhere(const ISceneNode& node) const { return bound_ && owner_ != &node; }
     virtual Animator& animator() = 0;
     /// The settings' world, and the node among them, if they have such.
+    [[nodiscard]] const Placement& placement() const { return placement_; }
     [[nodiscard]] const Reference& world() const { return world_; }
     [[nodiscard]] const Reference& target() const { return target_; }
     /// Whether it sets the node's rotation in a mover's place.

@@ -6,16 +6,30 @@
 namespace irranim::detail {
 namespace {
 
-/// Whether one of our animators on the node or above it has put it in a new place, rather than taken it there.
+/// Whether a node with one of our movers, this one or one above it, has been put in a new place rather than taken
+/// there. The mover has not seen that if it is hidden, or if a callback did it after its step.
 bool hasJumped(const ISceneNode* node, std::uint32_t pass) {
     const auto jumped = [&](ISceneNodeAnimator* animator) {
         const AnimatorCore* core = AnimatorCore::of(animator);
-        return core && core->slot.pass == pass && core->slot.jumped && core->kind().role == AnimatorCore::Role::Mover;
+        if (!core || core->kind().role != AnimatorCore::Role::Mover) {
+            return false;
+        }
+        const bool moved = core->placement().wasMoved(*node);
+        return core->slot.pass == pass ? core->slot.jumped || (moved && core->placement().hasPosition()) : moved;
     };
     while (node && !findAnimator(*node, jumped)) {
         node = node->getParent();
     }
     return node != nullptr;
+}
+
+/// Whether the node is hidden, and its body has been carried off without it.
+bool isDeserted(const ISceneNode& node) {
+    const auto hasLeft = [](ISceneNodeAnimator* animator) {
+        const AnimatorCore* core = AnimatorCore::of(animator);
+        return core && core->kind().stage == Stage::Bodies && core->placement().isLeftBehind();
+    };
+    return findAnimator(node, hasLeft) != nullptr;
 }
 
 } // namespace
@@ -165,7 +179,9 @@ void WorldStages::takePose(NodePart& part, std::uint32_t pass) {
         return;
     }
     Follower& follower = followerOf(part);
-    if (std::exchange(follower.fresh, false)) {
+    if (follower.dormant && part.isCapsule() && isDeserted(*node)) {
+        set.remove(part);
+    } else if (std::exchange(follower.fresh, false)) {
         set.place(part, part.poseOf(*node));
     } else if (follower.snapped || (follower.animated && hasJumped(node, pass))) {
         set.jump(part, part.poseOf(*node));

@@ -167,7 +167,7 @@ Body::Events Body::finishTick(const BodySettings& settings, const Surroundings& 
     const Vec3 lastStride = std::exchange(stride_, {});
     const Vec3& move = wantedMove_;
     stepping_ = velocitySet_ = false;
-    disturbed_ = disturbed_ || neighbours.stacked;
+    disturbed_ = std::exchange(stacked_, neighbours.stacked) || neighbours.stacked || disturbed_;
     if (grounded_ && !disturbed_ && isZero(move) && isZero(neighbours.depenetration)) {
         wallNormal_ = {};
         return {};

@@ -142,6 +142,7 @@ private:
     bool velocitySet_ = false; ///< Since the last tick.
     bool skidding_ = false;    ///< It has yet to get back from that velocity to its own.
     bool placed_ = false;      ///< It has looked for the ground since its last teleport.
+    bool stacked_ = false;     ///< In its last tick, on or under a neighbour, which may have gone since.
     bool teleported_ = false;
     bool disturbed_ = true; ///< It may overlap something, or have lost its ground.
 };

@@ -10,8 +10,10 @@ public:
     /// For the tick that starts now.
     virtual Intent intent() = 0;
     virtual void afterTick(bool wasCrouching) = 0;
-    /// It may change anything, `surroundings` and `stopped` included.
-    virtual void announce(const Body::Events& events) = 0;
+    /// Returns whether it has called the user, who may change anything, `surroundings` and `stopped` included.
+    virtual bool announce(const Body::Events& events) = 0;
+    /// On the shared tick: takes in what another's callback has done to it.
+    virtual void noticeCallbacks() {}
     /// As time goes by. `groundTurn` is in degrees.
     virtual void pass(double seconds, double groundTurn) = 0;
     /// At the end of a frame on the shared tick.

@@ -35,13 +35,13 @@ void cutAtTicks(int unitsToTick, std::uint32_t milliseconds, const Tick& tick, c
     }
 }
 
-void announce(BodyDriver& driver, const Body::Events& events, double ago) {
-    if (!driver.stopped) {
-        driver.announce(events);
-    }
+/// Returns whether the user was called.
+bool announce(BodyDriver& driver, const Body::Events& events, double ago) {
+    const bool called = !driver.stopped && driver.announce(events);
     if (!driver.stopped) {
         driver.settle(ago);
     }
+    return called;
 }
 
 void ride(BodyDriver& driver, int units, const Span& span) {
@@ -51,18 +51,9 @@ void ride(BodyDriver& driver, int units, const Span& span) {
     }
 }
 
-/// A callback may have taken its capsule out of the world, or teleported it.
+/// A callback may have taken its capsule out of the world.
 ColliderPart* capsuleOf(const BodyDriver& driver) {
     return driver.capsule->isInGroup() ? driver.capsule : nullptr;
-}
-
-void takeTeleport(ColliderSet& world, BodyDriver& driver) {
-    if (driver.body.takeTeleport() && driver.capsule->isPresent()) {
-        Transform pose;
-        pose.origin = driver.origin();
-        world.remove(*driver.capsule);
-        world.place(*driver.capsule, pose);
-    }
 }
 
 /// No member's node is below another's, so whose the part is does not matter.
@@ -118,33 +109,47 @@ void BodyGroup::prepare(ColliderSet& world, double seconds) {
             }
         }
     };
-    const auto join = [&](const Member& member) {
+    // All are in the group before any settles, or the first would be pushed out of the others.
+    forEachUnprepared([&](const Member& member) {
         if (member.capsule->isPresent()) {
             world.joinGroup(*member.capsule);
         }
-    };
-    // All are in the group before any settles, or the first would be pushed out of the others.
-    forEachUnprepared(join);
-    forEachUnprepared([&](Member& member) {
-        BodyDriver& driver = *member.driver;
-        driver.body.setUnitsToTick(phase_.second);
-        driver.sharesTick = true;
-        driver.settle(seconds);
-        takeTeleport(world, driver);
-        join(member);
-        member.claimed = member.capsule->bounds();
     });
+    forEachUnprepared([&](Member& member) {
+        member.driver->body.setUnitsToTick(phase_.second);
+        member.driver->sharesTick = true;
+        member.driver->settle(seconds);
+        takeTeleport(world, member);
+    });
+}
+
+/// For the rest of the world, its capsule has then been in the new place since the frame began.
+void BodyGroup::takeTeleport(ColliderSet& world, Member& member) {
+    if (!member.driver->body.takeTeleport() || !member.capsule->isPresent()) {
+        return;
+    }
+    Transform pose;
+    pose.origin = member.driver->origin();
+    world.remove(*member.capsule);
+    world.place(*member.capsule, pose);
+    if (member.capsule->isPresent()) {
+        world.joinGroup(*member.capsule);
+    }
+    member.claimed = member.boundsAt(pose.origin);
+    for (auto leg = static_cast<std::size_t>(&member - members_.data()); leg < legs_.size(); leg += members_.size()) {
+        legs_[leg] = {pose.origin, pose.origin};
+    }
 }
 
 void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
     if (members_.empty()) {
         return;
     }
-    prepare(world, milliseconds * 1e-3);
     stretches_.clear();
     stretches_.reserve(usualStretches);
     legs_.clear();
     legs_.reserve(usualStretches * members_.capacity());
+    prepare(world, milliseconds * 1e-3);
     // A stretch is ridden in the same visit as what follows it: in a crowd, each visit is a wait for memory.
     const auto tick = [&](double ago) {
         for (Member& member : members_) {
@@ -254,11 +259,25 @@ void BodyGroup::finishTick(ColliderSet& world, double ago) {
         }
     }
 
+    announceEvents(world, ago);
+}
+
+void BodyGroup::announceEvents(ColliderSet& world, double ago) {
+    bool called = false;
     for (const auto& [driver, events] : events_) {
-        announce(*driver, events, ago);
-        takeTeleport(world, *driver);
+        called = announce(*driver, events, ago) || called;
     }
     events_.clear();
+    if (!called) {
+        return;
+    }
+    for (Member& member : members_) {
+        member.driver->noticeCallbacks();
+        if (!member.driver->stopped) {
+            member.driver->settle(ago);
+        }
+        takeTeleport(world, member);
+    }
 }
 
 void BodyGroup::meet(const Member& member, const Member& other, Neighbours& neighbours) {

@@ -50,6 +50,8 @@ private:
     };
 
     void prepare(ColliderSet& world, double seconds);
+    void takeTeleport(ColliderSet& world, Member& member);
+    void announceEvents(ColliderSet& world, double ago);
     void rideLatestStretch(BodyDriver& driver);
     void moveCapsule(ColliderSet& world, std::size_t index) const;
     static void propose(ColliderSet& world, Member& member, double ago);
