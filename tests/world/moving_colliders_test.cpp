@@ -323,9 +323,11 @@ TEST_P(MovingColliders, ATurningBeamPushesACharacterAhead) {
 
 TEST_P(MovingColliders, ABallRidesASlowPlatformNearTheOriginOrFarFromIt) {
     for (const vector3df& home : {vector3df(), vector3df(1000, 300, -2000)}) {
-        for (const auto& [velocity, turnRate] :
+        for (const auto& motion :
              {std::pair(vector3df(0.02F, 0, 0), 0.0), std::pair(vector3df(0.3F, 0.2F, -0.4F), 0.0),
               std::pair(vector3df(), 2.0), std::pair(vector3df(), 20.0), std::pair(vector3df(0.1F, -0.3F, 0), 10.0)}) {
+            const vector3df velocity = motion.first;
+            const double turnRate = motion.second;
             Stage stage(GetParam());
             ISceneNode* platform = stage.addNode(home);
             stage.world()->addNode(stage.scene->addCubeSceneNode(1, platform, -1, {0, -0.5F, 0}, {}, {5, 1, 5}));

@@ -115,7 +115,7 @@ std::optional<ColliderId> World::addCapsule(ISceneNode* node, const Capsule& cap
                        [&](ColliderBuilder& builder) { return builder.addCapsule(node, capsule); });
 }
 
-bool World::change(const char* call, ColliderId id, FunctionRef<void(NodePart&)> edit) {
+bool World::change(const char* call, ColliderId id, FunctionRef<void(NodePart&)> edit) const {
     if (stages_.list.forEachOf(id, edit)) {
         return true;
     }

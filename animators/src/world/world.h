@@ -68,7 +68,7 @@ private:
     std::optional<ColliderId> addCollider(const char* call, Surface surface,
                                           FunctionRef<ColliderBuilder::Complaint(ColliderBuilder&)> build);
     void insert(ColliderBuilder& built, ColliderId id, const Surface& surface, bool enabled);
-    bool change(const char* call, ColliderId id, FunctionRef<void(NodePart&)> edit);
+    bool change(const char* call, ColliderId id, FunctionRef<void(NodePart&)> edit) const;
 
     WorldStages stages_{*this};
     Grabbed<Frame> frame_;
