@@ -27,8 +27,15 @@ std::vector<Triangle> rollingGround(int side) {
     return triangles;
 }
 
-vector3df anyHeading(Dice& dice) {
-    return vector3df(0, dice.between(0, 360), 0).rotationToDirection();
+std::vector<std::vector<vector3df>> headingsBySecond(std::size_t count) {
+    Dice dice(24);
+    std::vector<std::vector<vector3df>> seconds(frameCount / 60);
+    for (std::size_t character = 0; character < count; ++character) {
+        for (std::vector<vector3df>& headings : seconds) {
+            headings.push_back(vector3df(0, dice.between(0, 360), 0).rotationToDirection());
+        }
+    }
+    return seconds;
 }
 
 std::vector<Triangle> wallWithDoor(float halfLength) {
@@ -69,16 +76,11 @@ void runCharacters(benchmark::State& state, const Contestant& contestant, const 
     auto last = level.freePlaces(count, 0.55F * bodyHeight);
     const auto characters = contestant.characters(level, last);
     double walked = 0;
-    Dice dice(24);
-    std::vector<vector3df> headings(count);
-    const auto turn = [&] { std::generate(headings.begin(), headings.end(), [&] { return anyHeading(dice); }); };
-    turn();
+    const auto headings = headingsBySecond(count);
     timeFrames(
-        state, count, characters->engine, [&](int frame) { characters->step(headings, frame % 60 == 0); },
+        state, count, characters->engine,
+        [&](int frame) { characters->step(headings[static_cast<std::size_t>(frame / 60)], frame % 60 == 0); },
         [&](int frame) {
-            if (frame % 60 == 59) {
-                turn();
-            }
             for (std::size_t i = 0; i < count && frame % 60 == 59; ++i) {
                 const vector3df moved = characters->centre(i) - last[i];
                 walked += std::hypot(moved.X, moved.Z);

@@ -103,7 +103,7 @@ void Frame::planStages(const ISceneNode& current) {
     worlds_.erase(std::remove_if(worlds_.begin(), worlds_.end(), [](const Member& member) { return !member.world; }),
                   worlds_.end());
     for (Member& member : worlds_) {
-        member.takesPart = member.world->beginFrame(timeMs_, plan_);
+        member.takesPart = member.world->beginFrame(timeMs_, plan_, current);
     }
     for (const Member& member : worlds_) {
         if (member.takesPart) {

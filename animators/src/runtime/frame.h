@@ -11,7 +11,7 @@ namespace irranim::detail {
 class StagedWorld {
 public:
     /// Before anything moves. Returns whether it takes part.
-    virtual bool beginFrame(std::uint32_t timeMs, FramePlan& plan) = 0;
+    virtual bool beginFrame(std::uint32_t timeMs, FramePlan& plan, const ISceneNode& current) = 0;
     /// Adds the nodes of the colliders that may move.
     virtual void planColliders(FramePlan& plan, const ISceneNode& current) = 0;
     /// The stage's animators have run.

@@ -62,7 +62,7 @@ void WorldStages::snap(const NodePart& part) {
     }
 }
 
-bool WorldStages::beginFrame(std::uint32_t timeMs, FramePlan& plan) {
+bool WorldStages::beginFrame(std::uint32_t timeMs, FramePlan& plan, const ISceneNode& current) {
     milliseconds_ = clock_.advanceTo(timeMs);
     occupants.beginFrame(timeMs, milliseconds_ > 0);
     set.beginFrame(milliseconds_ * 1e-3);
@@ -82,8 +82,9 @@ bool WorldStages::beginFrame(std::uint32_t timeMs, FramePlan& plan) {
     for (NodePart*& part : active_) {
         if (ISceneNode* node = part->node.node(); !node) {
             dropIfGone(*std::exchange(part, nullptr));
-        } else if (part->isCapsule()) {
-            offerCapsule(*part, *node, plan);
+        } else if (part->isCapsule() && offerCapsule(*part, *node, plan) && isInWorldSpace(*node)) {
+            // Nothing can come before a body under the root, so a crowd need not be visited again.
+            planCollider(*std::exchange(part, nullptr), plan, current);
         }
     }
     return true;
@@ -102,7 +103,8 @@ void WorldStages::dropIfGone(NodePart& part) {
     }
 }
 
-void WorldStages::offerCapsule(NodePart& part, ISceneNode& node, FramePlan& plan) const {
+bool WorldStages::offerCapsule(NodePart& part, ISceneNode& node, FramePlan& plan) const {
+    bool taken = false;
     for (ISceneNodeAnimator* animator : node.getAnimators()) {
         if (AnimatorCore* core = AnimatorCore::of(animator);
             core && core->world().livingNode() == &world_ && core->kind().stage == Stage::Bodies) {
@@ -110,8 +112,10 @@ void WorldStages::offerCapsule(NodePart& part, ISceneNode& node, FramePlan& plan
             const auto rank = [](const ColliderPart& each) { return std::pair(!each.enabled, each.key); };
             ColliderPart*& capsule = plan.slotOf(*core).capsule;
             capsule = !capsule || rank(part) < rank(*capsule) ? &part : capsule;
+            taken = true;
         }
     }
+    return taken;
 }
 
 void WorldStages::planColliders(FramePlan& plan, const ISceneNode& current) {
@@ -119,20 +123,24 @@ void WorldStages::planColliders(FramePlan& plan, const ISceneNode& current) {
     for (const bool capsules : {false, true}) {
         for (NodePart* part : active_) {
             if (part && part->isCapsule() == capsules) {
-                const FramePlan::Movers movers =
-                    plan.addCollider(*part->node.livingNode(), capsules ? Follows::Position : Follows::Pose, current);
-                Follower& follower = followerOf(*part);
-                follower.snapped = follower.snapped || (follower.dormant && !movers.dormant);
-                follower.dormant = movers.dormant;
-                follower.animated = movers.animated;
-                follower.onTick = false;
-                staged_[static_cast<std::size_t>(movers.stage)].push_back(part);
-                // Before the tick, so that the others do not look for it there.
-                if (movers.stage != Stage::Bodies) {
-                    set.leaveGroup(*part);
-                }
+                planCollider(*part, plan, current);
             }
         }
+    }
+}
+
+void WorldStages::planCollider(NodePart& part, FramePlan& plan, const ISceneNode& current) {
+    const FramePlan::Movers movers =
+        plan.addCollider(*part.node.livingNode(), part.isCapsule() ? Follows::Position : Follows::Pose, current);
+    Follower& follower = followerOf(part);
+    follower.snapped = follower.snapped || (follower.dormant && !movers.dormant);
+    follower.dormant = movers.dormant;
+    follower.animated = movers.animated;
+    follower.onTick = false;
+    staged_[static_cast<std::size_t>(movers.stage)].push_back(&part);
+    // Before the tick, so that the others do not look for it there.
+    if (movers.stage != Stage::Bodies) {
+        set.leaveGroup(part);
     }
 }
 

@@ -23,7 +23,7 @@ public:
     /// Signs a body up for this frame's shared tick. False if it has to go alone, as its step is not the frame's.
     bool joinTick(BodyDriver& driver, ColliderPart& capsule, std::uint32_t milliseconds);
 
-    bool beginFrame(std::uint32_t timeMs, FramePlan& plan) override;
+    bool beginFrame(std::uint32_t timeMs, FramePlan& plan, const ISceneNode& current) override;
     void planColliders(FramePlan& plan, const ISceneNode& current) override;
     void finishStage(Stage stage, std::uint32_t pass) override;
 
@@ -48,7 +48,9 @@ private:
         return followers_[static_cast<const NodePart&>(part).followerIndex];
     }
     void dropIfGone(NodePart& part);
-    void offerCapsule(NodePart& part, ISceneNode& node, FramePlan& plan) const;
+    /// Returns whether the node has a body to take it.
+    bool offerCapsule(NodePart& part, ISceneNode& node, FramePlan& plan) const;
+    void planCollider(NodePart& part, FramePlan& plan, const ISceneNode& current);
     void takePose(NodePart& part, std::uint32_t pass);
 
     ISceneNode& world_;

@@ -70,6 +70,7 @@ double allowance(double gap, double mine, double theirs) {
 
 void advanceAlone(BodyDriver& driver, std::uint32_t milliseconds) {
     Body& body = driver.body;
+    const Neighbours none; // Not `{}`, which would clear its storage.
     driver.settle(milliseconds * 1e-3);
     const auto tick = [&](double ago) {
         if (driver.stopped) {
@@ -77,7 +78,7 @@ void advanceAlone(BodyDriver& driver, std::uint32_t milliseconds) {
         }
         const bool wasCrouching = body.isCrouching();
         body.beginTick(driver.intent(), driver.bodySettings(), driver.surroundings, ago);
-        const Body::Events events = body.finishTick(driver.bodySettings(), driver.surroundings, ago, {});
+        const Body::Events events = body.finishTick(driver.bodySettings(), driver.surroundings, ago, none);
         driver.afterTick(wasCrouching);
         if (events.hit || events.landing) {
             announce(driver, events, ago);
