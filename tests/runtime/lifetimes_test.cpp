@@ -197,6 +197,20 @@ TEST(RandomGame, BreaksNothing) {
     }
 }
 
+TEST_F(Lifetimes, ATargetMayLoseItsAnimatorsThenItsChildrenThenItsLife) {
+    LookAtSettings settings;
+    settings.target = addNode({1, 0, 0});
+    const auto* watcher = attach(addNode(), settings);
+    settings.target->removeAnimators();
+    for (ISceneNode* child : irr::core::list<ISceneNode*>(settings.target->getChildren())) {
+        child->setParent(scene->getRootSceneNode());
+    }
+    EXPECT_EQ(watcher->getSettings().target, settings.target);
+    settings.target->remove();
+    EXPECT_EQ(watcher->getSettings().target, nullptr);
+    frame();
+}
+
 TEST_F(Lifetimes, TheClockStartsAtTheFirstFrameAndSurvivesStopsJumpsAndTheWrap) {
     ISceneNode* node = addNode();
     attach(node, straightOn(1000));

@@ -83,6 +83,13 @@ public:
         }
         SceneManager->addToDeletionQueue(this);
     }
+    /// Also on the way to another parent, where it would not hear of its node's end.
+    void remove() override {
+        if (link_ && link_->node == Parent) {
+            of(*Parent);
+        }
+        ISceneNode::remove();
+    }
     void render() override {}
     [[nodiscard]] const irr::core::aabbox3df& getBoundingBox() const override { return box_; }
     [[nodiscard]] irr::scene::ESCENE_NODE_TYPE getType() const override { return keeperTypeId; }
