@@ -88,15 +88,18 @@ const ColliderPart* weakestOf(const PartList& parts, const Surroundings& surroun
     }
     const Ranking ranking(surroundings, centre, ago, reach, std::clamp(noise, 0.1 * closing, 0.5 * closing));
     const ColliderPart* weakest = nullptr;
-    double lowest = infinity;
+    std::pair lowest(infinity, 0.0);
     for (const ColliderPart* part : parts) {
-        if (const double rank = ranking.rankOf(*part, motionOf(*part)); rank < lowest) {
+        // Of equals the faster passes, so that the order of adding does not decide.
+        const SurfaceMotion motion = motionOf(*part);
+        if (const std::pair rank(ranking.rankOf(*part, motion), -length(motion.velocity.point(centre)));
+            rank < lowest) {
             weakest = part;
             lowest = rank;
         }
     }
     // Two walls of one room only seem to close, by rounding or as the room turns.
-    return lowest >= 3 && closing <= 2 * noise + 4 * radius * length(motionOf(*weakest).spin) ? nullptr : weakest;
+    return lowest.first >= 3 && closing <= 2 * noise + 4 * radius * length(motionOf(*weakest).spin) ? nullptr : weakest;
 }
 
 bool Passing::addJumpsOnto(const Vec3& point, const Surroundings& surroundings) {

@@ -46,6 +46,13 @@ void BallContacts::gather(const Surroundings& surroundings, const Search& around
         }
         return 1.0;
     });
+    // Friction is relaxed in this order, which must not be the one in which colliders were added.
+    if (std::any_of(begin(), end(), [&](const BallContact& contact) { return contact.part != begin()->part; })) {
+        const Vec3 skew(0.3, 1, 0.1); // No two walls of a box are level along it.
+        std::sort(begin(), end(), [&](const BallContact& a, const BallContact& b) {
+            return dot(a.normal(), skew) > dot(b.normal(), skew);
+        });
+    }
 }
 
 void BallContacts::add(const BallContact& contact, double radius, double slack) {
