@@ -3,12 +3,6 @@
 namespace irranim::test {
 namespace {
 
-LookAtAnimator* watch(ISceneNode* node, ISceneNode* target) {
-    LookAtSettings settings;
-    settings.target = target;
-    return attach(node, settings);
-}
-
 ISceneNode* targetOf(ISceneNode* node) {
     return find<LookAtAnimator>(node)->getSettings().target;
 }
@@ -52,7 +46,7 @@ TEST(ClonedScene, GoesOnAsTheOriginalDoesEvenWithoutIt) {
 TEST_F(Cloning, ReferencesOutOfTheSubtreeKeepTheirTargets) {
     ISceneNode* target = addNode();
     ISceneNode* watcher = addNode();
-    watch(watcher, target);
+    aimAt(watcher, target);
     ISceneNode* targetCopy = target->clone();
     EXPECT_EQ(targetOf(watcher->clone()), target);
     EXPECT_EQ(targetOf(watcher->clone(addNode())), target);
@@ -63,7 +57,7 @@ TEST_F(Cloning, ReferencesOutOfTheSubtreeKeepTheirTargets) {
 TEST_F(Cloning, EachCloneOfAPrefabGetsItsOwnTargets) {
     ISceneNode* prefab = addNode();
     ISceneNode* child = addNode({}, prefab);
-    watch(prefab, child);
+    aimAt(prefab, child);
     LookAtSettings settings;
     settings.target = prefab;
     LookAtAnimator* classic = LookAtAnimator::create(settings);
@@ -79,7 +73,7 @@ TEST_F(Cloning, EachCloneOfAPrefabGetsItsOwnTargets) {
 TEST_F(Cloning, WhatTheEngineCannotCloneIsReported) {
     ISceneNode* level = scene->addOctreeSceneNode(scene->addCubeSceneNode()->getMesh());
     world()->addNode(level);
-    watch(addNode(), level);
+    aimAt(addNode(), level);
     ISceneManager* copy = scene->createNewSceneManager(true);
     copy->drawAll();
     copy->drawAll();

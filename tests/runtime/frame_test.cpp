@@ -5,12 +5,6 @@
 namespace irranim::test {
 namespace {
 
-LookAtAnimator* aimAt(ISceneNode* node, ISceneNode* target) {
-    LookAtSettings settings;
-    settings.target = target;
-    return attach(node, settings);
-}
-
 /// As the engine will draw it, without working anything out again.
 ::testing::AssertionResult isDrawnFacing(ISceneNode* node, ISceneNode* target) {
     vector3df axis(0, 0, 1);

@@ -212,6 +212,12 @@ void convey(ISceneNode* node, const vector3df& velocity) {
     find<WaypointAnimator>(node)->setSetting("FaceTravel", "false");
 }
 
+LookAtAnimator* aimAt(ISceneNode* node, ISceneNode* target) {
+    LookAtSettings settings;
+    settings.target = target;
+    return attach(node, settings);
+}
+
 void drive(ISceneNode* node, std::function<void(ISceneNode&, double)> move) {
     struct Driver final : irr::scene::ISceneNodeAnimator {
         void animateNode(ISceneNode* driven, irr::u32 timeMs) override {

@@ -116,6 +116,8 @@ class OnStage : public ::testing::Test, public Stage {};
 void send(ISceneNode* node, const vector3df& to, float speed);
 /// Moves a node steadily, without turning it.
 void convey(ISceneNode* node, const vector3df& velocity);
+/// Attaches a look-at with default settings.
+LookAtAnimator* aimAt(ISceneNode* node, ISceneNode* target);
 
 /// A user's own animator, which calls `move` with the node and the seconds since its first frame.
 void drive(ISceneNode* node, std::function<void(ISceneNode&, double seconds)> move);

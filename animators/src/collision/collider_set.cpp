@@ -23,7 +23,7 @@ void ColliderSet::beginFrame(double seconds) {
     frameSeconds_ = timePassed_ ? seconds : frameSeconds_;
 }
 
-PartMotion& ColliderSet::motionOf(ColliderPart& part) {
+PartMotion& ColliderSet::ensureMotion(ColliderPart& part) {
     if (!part.motion_) {
         part.motion_ = std::make_unique<PartMotion>();
     }
@@ -127,7 +127,7 @@ void ColliderSet::jump(ColliderPart& part, const Transform& pose) {
     Box both = part.bounds();
     place(part, pose);
     if (wasSeen && part.present_) {
-        motionOf(part).jumpedFrom = from;
+        ensureMotion(part).jumpedFrom = from;
         ++jumpCount_;
         both.add(part.bounds());
         reindex(part, both, {});
@@ -148,7 +148,7 @@ void ColliderSet::move(ColliderPart& part, const Transform& pose) {
         place(part, pose);
         return;
     }
-    PartMotion& motion = motionOf(part);
+    PartMotion& motion = ensureMotion(part);
     const Transform from = part.moving_ ? motion.end() : part.pose_.toWorld;
     if (timePassed_ || !part.moving_) {
         motion.set(from, timePassed_ ? pose : from, part.localBounds());
@@ -173,7 +173,7 @@ void ColliderSet::finishMove(ColliderPart& part, const Vec3& way) {
 
 void ColliderSet::beginTrack(ColliderPart& part) {
     setInGroup(part, true);
-    motionOf(part).beginTrack(part.pose_.toWorld);
+    ensureMotion(part).beginTrack(part.pose_.toWorld);
 }
 
 void ColliderSet::extendTrack(ColliderPart& part, double ago, const Vec3& origin) {

@@ -114,7 +114,7 @@ private:
                         const Visit& visit) const;
     void searchMoving(const ColliderPart& part, const Search& search, const float& limit,
                       FunctionRef<void(const Obstacle&)> visit) const;
-    static PartMotion& motionOf(ColliderPart& part);
+    static PartMotion& ensureMotion(ColliderPart& part);
     void setMoving(ColliderPart& part, bool moving);
     void reindex(ColliderPart& part, const Box& box, const Vec3& lead);
     void findCompany(ColliderPart& part);
