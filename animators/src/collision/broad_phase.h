@@ -27,31 +27,25 @@ public:
         }
     }
 
-    /// `lead` is how far it is likely to go soon. Returns whether its box in the tree has changed.
-    bool update(Proxy proxy, const Box& box, const Vec3& lead) {
+    /// `lead` is how far it is likely to go soon.
+    void update(Proxy proxy, const Box& box, const Vec3& lead) {
         FloatBox& held = slots_[proxy].box;
         const FloatBox needed = inFloats(box);
         const auto leadLength = static_cast<float>(std::abs(lead.X) + std::abs(lead.Y) + std::abs(lead.Z));
         if (held.contains(needed) && held.girth() <= 3 * (needed.girth() + leadLength)) {
-            return false;
+            return;
         }
         const Vec3 size = box.high - box.low;
         Box roomy = box.grown(0.25 * std::min({size.X, size.Y, size.Z}));
         roomy.add(Box{roomy.low + lead, roomy.high + lead});
         held = inFloats(roomy);
         tree_.move(proxy, held);
-        return true;
     }
 
     void reserveForMoves() { tree_.reserveForMoves(); }
 
     template <class Visit> void search(const Box& box, const Visit& visit) const {
         tree_.search(inFloats(box), [&](Proxy proxy) { visit(*slots_[proxy].item); });
-    }
-
-    /// Those whose boxes in the tree overlap this one's, and itself.
-    template <class Visit> void searchAround(Proxy own, const Visit& visit) const {
-        tree_.search(slots_[own].box, [&](Proxy proxy) { visit(*slots_[proxy].item); });
     }
 
     /// Along a thick segment, nearest first. `limit` is a share of the segment, and visit may lower it.

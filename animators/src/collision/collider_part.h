@@ -28,6 +28,10 @@ struct PartFilter {
     bool inGroup = false;                          ///< For a body on the shared tick, which meets the others there.
     const std::vector<PartKey>* passing = nullptr; ///< Parts that are passing through the searcher.
     bool capsules = true;
+
+    [[nodiscard]] bool isPassing(const PartKey& key) const {
+        return passing && std::find(passing->begin(), passing->end(), key) != passing->end();
+    }
 };
 
 /// A pose, with what searching in it needs.
@@ -61,20 +65,15 @@ public:
         return motion_ && motion_->jumpedFrom ? &*motion_->jumpedFrom : nullptr;
     }
     [[nodiscard]] bool isInGroup() const { return inGroup_; }
-    /// In the group, with no other member near any place that it has claimed.
-    [[nodiscard]] bool isAlone() const { return inGroup_ && alone_; }
     [[nodiscard]] const PartPose& pose() const { return pose_; }
     [[nodiscard]] Box bounds() const { return isPlane() ? Box::everywhere() : pose_.toWorld.box(localBounds()); }
 
     [[nodiscard]] bool passes(const PartFilter& filter) const {
         return !(filter.inGroup && inGroup_) && (filter.capsules || !isCapsule()) &&
-               isFelt(filter.layers, filter.passing) && !(hasOwner && isLeftOutBy(filter));
+               (solidLayers() & filter.layers) != 0 && !filter.isPassing(key) && !(hasOwner && isLeftOutBy(filter));
     }
-    /// The share of passes() that does not ask whose it is.
-    [[nodiscard]] bool isFelt(std::uint32_t layers, const std::vector<PartKey>* passing) const {
-        return (surface.layers & layers) != 0 && enabled && present_ &&
-               !(passing && std::find(passing->begin(), passing->end(), key) != passing->end());
-    }
+    /// None while it is switched off or has no pose.
+    [[nodiscard]] std::uint32_t solidLayers() const { return enabled && present_ ? surface.layers : 0; }
 
     /// Calls visit(shape) for what may be within `radius` of the segment before `limit`.
     template <class Visit>
@@ -116,8 +115,6 @@ public:
     bool enabled = true;
     bool hasOwner = false; ///< Then isLeftOutBy() is asked.
     bool mirrored = false; ///< The mesh's faces look inwards for outwards.
-    /// While it is the capsule of a body on the shared tick: that body's place in the group.
-    std::uint32_t groupIndex = 0;
     std::shared_ptr<const TriangleMesh> mesh;
     Shape shape; ///< Without a mesh: a plane, or a capsule around the origin.
 
@@ -130,7 +127,6 @@ private:
 
     bool present_ = false;
     bool moving_ = false;
-    bool alone_ = false;
     bool inGroup_ = false; ///< The capsule of a body on the shared tick.
     std::uint32_t proxy_ = 0;
     PartPose pose_;

@@ -62,25 +62,6 @@ void ColliderSet::setInGroup(ColliderPart& part, bool inGroup) {
         if (part.moving_) {
             inGroup ? ++movingInGroup_ : --movingInGroup_;
         }
-        findCompany(part);
-    }
-}
-
-void ColliderSet::reindex(ColliderPart& part, const Box& box, const Vec3& lead) {
-    if (parts_.update(part.proxy_, box, lead)) {
-        findCompany(part);
-    }
-}
-
-/// Two members whose boxes in the tree overlap are not alone. The boxes last for many ticks.
-void ColliderSet::findCompany(ColliderPart& part) {
-    if (part.inGroup_) {
-        part.alone_ = true;
-        parts_.searchAround(part.proxy_, [&](ColliderPart& other) {
-            if (&other != &part && other.inGroup_) {
-                part.alone_ = other.alone_ = false;
-            }
-        });
     }
 }
 
@@ -88,7 +69,7 @@ void ColliderSet::forgetJump(ColliderPart& part) {
     if (part.jumpedFrom()) {
         part.motion_->jumpedFrom.reset();
         --jumpCount_;
-        reindex(part, part.bounds(), {});
+        parts_.update(part.proxy_, part.bounds(), {});
     }
 }
 
@@ -130,7 +111,7 @@ void ColliderSet::jump(ColliderPart& part, const Transform& pose) {
         ensureMotion(part).jumpedFrom = from;
         ++jumpCount_;
         both.add(part.bounds());
-        reindex(part, both, {});
+        parts_.update(part.proxy_, both, {});
     }
 }
 
@@ -161,7 +142,7 @@ void ColliderSet::move(ColliderPart& part, const Transform& pose) {
 void ColliderSet::finishMove(ColliderPart& part, const Vec3& way) {
     PartMotion& motion = *part.motion_;
     motion.stillFor = motion.topSpeed() > 0 || !timePassed_ ? 0 : motion.stillFor + frameSeconds_;
-    reindex(part, motion.swept, timePassed_ ? way * std::min(leadTime / frameSeconds_, 64.0) : Vec3());
+    parts_.update(part.proxy_, motion.swept, timePassed_ ? way * std::min(leadTime / frameSeconds_, 64.0) : Vec3());
     setMoving(part, motion.stillFor < stopTime);
     if (part.moving_) {
         watches_.noteMovement(part, motion.swept);
@@ -171,29 +152,15 @@ void ColliderSet::finishMove(ColliderPart& part, const Vec3& way) {
     }
 }
 
-void ColliderSet::beginTrack(ColliderPart& part) {
-    setInGroup(part, true);
-    ensureMotion(part).beginTrack(part.pose_.toWorld);
-}
-
-void ColliderSet::extendTrack(ColliderPart& part, double ago, const Vec3& origin) {
-    part.motion_->extend(shareAt(ago), origin);
-}
-
-void ColliderSet::skipTrack(ColliderPart& part, const Vec3& origin, double tolerance) {
-    if (maxAbs(origin - part.motion_->end().origin) > tolerance) {
-        part.motion_->skipTo(origin);
-    }
-}
-
-void ColliderSet::endTrack(ColliderPart& part) {
-    PartMotion& motion = *part.motion_;
-    motion.endTrack(part.localBounds());
+void ColliderSet::moveAlong(ColliderPart& part, const PartMotion::Track& track) {
+    PartMotion& motion = ensureMotion(part);
+    motion.follow(track, part.localBounds());
     if (!part.moving_ && motion.topSpeed() == 0) {
         return;
     }
-    const Vec3 way = motion.end().origin - part.pose_.toWorld.origin;
-    if (part.pose_.set(motion.end())) {
+    const Transform end = motion.end();
+    const Vec3 way = end.origin - part.pose_.toWorld.origin;
+    if (part.pose_.set(end)) {
         finishMove(part, way);
     } else {
         remove(part);

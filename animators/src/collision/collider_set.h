@@ -65,14 +65,8 @@ public:
     /// After a change of its surface, or of whether it is enabled.
     void noteAltered(const ColliderPart& part);
 
-    /// A capsule that is in a group is moved by these instead: in straight stretches, tick by tick.
-    void beginTrack(ColliderPart& part);
-    void extendTrack(ColliderPart& part, double ago, const Vec3& origin);
-    /// If its body has been moved out of an overlap, the next stretch starts there: that is no blow to others.
-    static void skipTrack(ColliderPart& part, const Vec3& origin, double tolerance);
-    void endTrack(ColliderPart& part);
-    /// Lets forEachNear() find it in all of this box, which holds it.
-    void claim(ColliderPart& part, const Box& box, const Vec3& lead) { reindex(part, box, lead); }
+    /// A capsule that is in a group is moved by this instead: in straight stretches, tick by tick.
+    void moveAlong(ColliderPart& part, const PartMotion::Track& track);
     void joinGroup(ColliderPart& part) { setInGroup(part, true); }
     void leaveGroup(ColliderPart& part) { setInGroup(part, false); }
 
@@ -83,8 +77,6 @@ public:
     /// The same order. It includes parts that moved or jumped through the place.
     void forEachPart(const Vec3& from, const Vec3& to, double radius, const PartFilter& filter,
                      FunctionRef<void(const ColliderPart&)> visit) const;
-    /// In any order, unfiltered, and without the planes.
-    template <class Visit> void forEachNear(const Box& box, const Visit& visit) const { parts_.search(box, visit); }
     /// Whether something moved through the box in this frame.
     [[nodiscard]] bool hasMovement(const Box& box, const PartFilter& filter) const;
 
@@ -104,11 +96,12 @@ public:
     [[nodiscard]] bool hasJumps() const { return jumpCount_ > 0; }
     /// Of the latest frame in which time passed.
     [[nodiscard]] double frameSeconds() const { return frameSeconds_; }
+    /// The share of that frame which had passed this many seconds before its end.
+    [[nodiscard]] double shareAt(double ago) const;
     /// The group's are kept apart, so that a crowd does not tell itself of its own movement.
     Watches& watches(bool inGroup = false) { return inGroup ? groupWatches_ : watches_; }
 
 private:
-    [[nodiscard]] double shareAt(double ago) const;
     template <class Visit>
     void forEachInOrder(const Vec3& from, const Vec3& to, double radius, const PartFilter& filter,
                         const Visit& visit) const;
@@ -116,8 +109,6 @@ private:
                       FunctionRef<void(const Obstacle&)> visit) const;
     static PartMotion& ensureMotion(ColliderPart& part);
     void setMoving(ColliderPart& part, bool moving);
-    void reindex(ColliderPart& part, const Box& box, const Vec3& lead);
-    void findCompany(ColliderPart& part);
     void setInGroup(ColliderPart& part, bool inGroup);
     void noteChange(const ColliderPart& part, const Box& box);
     void forgetJump(ColliderPart& part);

@@ -12,37 +12,29 @@ void PartMotion::set(const Transform& from, const Transform& to, const Box& loca
     swept = swept.grown(topSpeed_ * length(turn()) / 8); // How far an arc strays from its chord.
 }
 
-void PartMotion::beginTrack(const Transform& from) {
-    end_ = from;
-    keys_.reserve(4); // Enough for frames of up to two ticks.
-    keys_.assign(1, {0, from.origin});
+void PartMotion::follow(const Track& track, const Box& local) {
+    keys_.clear();
     topSpeed_ = 0;
-}
-
-void PartMotion::extend(double share, const Vec3& origin) {
-    topSpeed_ = std::max(topSpeed_, length(origin - end_.origin) / (share - keys_.back().share));
-    keys_.push_back({share, origin});
-    end_.origin = origin;
-}
-
-void PartMotion::skipTo(const Vec3& origin) {
-    topSpeed_ = std::max(topSpeed_, length(origin - end_.origin));
-    keys_.push_back({keys_.back().share, origin});
-    end_.origin = origin;
-}
-
-void PartMotion::endTrack(const Box& around) {
     Box origins;
-    for (const Key& key : keys_) {
+    for (const Key& key : track) {
+        if (!keys_.empty()) {
+            const double share = key.share - keys_.back().share;
+            topSpeed_ = std::max(topSpeed_, length(key.origin - keys_.back().origin) / (share > 0 ? share : 1));
+        }
+        keys_.push_back(key);
         origins.add(key.origin);
     }
-    swept = {origins.low + around.low, origins.high + around.high};
+    swept = {origins.low + local.low, origins.high + local.high};
+}
+
+Transform PartMotion::end() const {
+    return keys_.empty() ? end_ : Transform::translation(keys_[keys_.size() - 1].origin);
 }
 
 const PartMotion::Key* PartMotion::keyAfter(double share) const {
     constexpr double rounding = 1e-7; // One who has come to a key by adding up times may be just short of it.
-    return &*std::find_if(keys_.begin() + 1, keys_.end() - 1,
-                          [&](const Key& key) { return key.share > share + rounding; });
+    return std::find_if(keys_.begin() + 1, keys_.end() - 1,
+                        [&](const Key& key) { return key.share > share + rounding; });
 }
 
 Transform PartMotion::at(double share) const {
@@ -51,8 +43,8 @@ Transform PartMotion::at(double share) const {
     }
     const Key* to = keyAfter(share);
     const Key* from = to - 1;
-    return {end_.x, end_.y, end_.z,
-            mix(from->origin, to->origin, std::min((share - from->share) / (to->share - from->share), 1.0))};
+    return Transform::translation(
+        mix(from->origin, to->origin, std::min((share - from->share) / (to->share - from->share), 1.0)));
 }
 
 Transform PartMotion::velocityAt(double share, const Transform& toLocal) const {

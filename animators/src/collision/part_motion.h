@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geometry/screw.h"
+#include "geometry/small_vector.h"
 
 #include <optional>
 #include <vector>
@@ -10,16 +11,17 @@ namespace irranim::detail {
 /// How a collider's part got to its latest pose. Shares are of the frame, from 0 to 1.
 class PartMotion {
 public:
+    struct Key {
+        double share;
+        Vec3 origin;
+    };
+    /// Straight stretches from key to key. Between two keys of one share lies a gap, which gives no velocity.
+    using Track = SmallVector<Key, 4>;
+
     /// Steadily, over the whole frame. `local` is the part's box in its own space.
     void set(const Transform& from, const Transform& to, const Box& local);
-    /// Or else, for a part that does not turn, in straight stretches from here.
-    void beginTrack(const Transform& from);
-    /// A stretch that ends at this share.
-    void extend(double share, const Vec3& origin);
-    /// Before another extend(): that stretch starts here, and the gap gives no velocity.
-    void skipTo(const Vec3& origin);
-    /// `around` is the part's box as seen from its origin.
-    void endTrack(const Box& around);
+    /// Or else, for a part that is never turned or scaled, along a track from share 0 to 1.
+    void follow(const Track& track, const Box& local);
 
     [[nodiscard]] Transform at(double share) const;
     /// Maps a point to its velocity in units a frame. `toLocal` undoes at(share).
@@ -30,25 +32,21 @@ public:
     [[nodiscard]] Vec3 turn() const { return keys_.empty() ? screw_.turn() : Vec3(); }
     /// Of any point, in units a frame.
     [[nodiscard]] double topSpeed() const { return topSpeed_; }
-    [[nodiscard]] const Transform& end() const { return end_; }
+    [[nodiscard]] Transform end() const;
 
     Box swept;           ///< Around all that it passed through.
     double stillFor = 0; ///< Seconds since it last went anywhere.
+
     /// Where it stood, if it got here by a jump instead.
     std::optional<Transform> jumpedFrom;
 
 private:
-    struct Key {
-        double share;
-        Vec3 origin;
-    };
-
     /// The key at which the stretch that goes on from `share` ends.
     [[nodiscard]] const Key* keyAfter(double share) const;
 
-    Transform end_;
-    std::vector<Key> keys_; ///< If there are any, they replace the screw.
     double topSpeed_ = 0;
+    Track keys_; ///< If there are any, they replace the screw.
+    Transform end_;
     Screw screw_;
 };
 

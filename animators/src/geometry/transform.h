@@ -17,6 +17,8 @@ struct Transform {
         return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
     }
 
+    static Transform translation(const Vec3& origin) { return {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, origin}; }
+
     [[nodiscard]] Vec3 direction(const Vec3& v) const { return x * v.X + y * v.Y + z * v.Z; }
     [[nodiscard]] Vec3 point(const Vec3& v) const { return direction(v) + origin; }
     [[nodiscard]] Box box(const Box& local) const;

@@ -150,9 +150,7 @@ bool WorldStages::joinTick(BodyDriver& driver, ColliderPart& capsule, std::uint3
     }
     Follower& follower = followerOf(capsule);
     if (std::exchange(follower.snapped, false) || follower.fresh || !capsule.isPresent()) {
-        Transform pose;
-        pose.origin = driver.origin();
-        set.place(capsule, pose);
+        set.place(capsule, Transform::translation(driver.origin()));
     }
     follower.fresh = false;
     follower.onTick = true;

@@ -5,10 +5,6 @@
 namespace irranim::detail {
 namespace {
 
-/// Ticks of its present move that the broad phase makes room for.
-constexpr double leadTicks = 15;
-/// Two rings of a packed crowd. More only take more memory.
-constexpr std::size_t usualNeighbours = 18;
 /// In a frame of up to two ticks.
 constexpr std::size_t usualStretches = 3;
 /// In place of a member's units to the tick.
@@ -56,11 +52,6 @@ ColliderPart* capsuleOf(const BodyDriver& driver) {
     return driver.capsule->isInGroup() ? driver.capsule : nullptr;
 }
 
-/// No member's node is below another's, so whose the part is does not matter.
-bool feels(const BodyDriver& driver, const ColliderPart& part) {
-    return part.isFelt(driver.surroundings.filter.layers, &driver.body.passing().keys());
-}
-
 /// How much of a gap a body may close, if it wants to close `mine` of it and the other `theirs`.
 double allowance(double gap, double mine, double theirs) {
     return mine + theirs <= gap ? mine + 0.5 * (gap - mine - theirs) : gap * mine / (mine + theirs);
@@ -95,16 +86,13 @@ void BodyGroup::add(BodyDriver& driver) {
     const std::pair phase(!driver.sharesTick, driver.body.unitsToTick());
     phase_ = members_.empty() ? phase : std::min(phase_, phase);
     const bool goesOn = driver.sharesTick && driver.capsule->isInGroup() && driver.body.isSettled(driver.surroundings);
-    driver.capsule->groupIndex = static_cast<std::uint32_t>(members_.size());
-    Member member{&driver, driver.capsule, goesOn ? phase.second : unprepared, driver.capsule->localBounds()};
-    member.claimed = member.boundsAt(driver.capsule->pose().toWorld.origin);
-    members_.push_back(member);
+    members_.push_back({&driver, driver.capsule, goesOn ? phase.second : unprepared});
 }
 
 /// Most go on from their last frame, and in a crowd it pays not to visit those again.
 void BodyGroup::prepare(ColliderSet& world, double seconds) {
     const auto forEachUnprepared = [&](const auto& visit) {
-        for (Member& member : members_) {
+        for (const Member& member : members_) {
             if (member.unitsToTick != phase_.second) {
                 visit(member);
             }
@@ -116,7 +104,7 @@ void BodyGroup::prepare(ColliderSet& world, double seconds) {
             world.joinGroup(*member.capsule);
         }
     });
-    forEachUnprepared([&](Member& member) {
+    forEachUnprepared([&](const Member& member) {
         member.driver->body.setUnitsToTick(phase_.second);
         member.driver->sharesTick = true;
         member.driver->settle(seconds);
@@ -125,18 +113,16 @@ void BodyGroup::prepare(ColliderSet& world, double seconds) {
 }
 
 /// For the rest of the world, its capsule has then been in the new place since the frame began.
-void BodyGroup::takeTeleport(ColliderSet& world, Member& member) {
+void BodyGroup::takeTeleport(ColliderSet& world, const Member& member) {
     if (!member.driver->body.takeTeleport() || !member.capsule->isPresent()) {
         return;
     }
-    Transform pose;
-    pose.origin = member.driver->origin();
+    const Transform pose = Transform::translation(member.driver->origin());
     world.remove(*member.capsule);
     world.place(*member.capsule, pose);
     if (member.capsule->isPresent()) {
         world.joinGroup(*member.capsule);
     }
-    member.claimed = member.boundsAt(pose.origin);
     for (auto leg = static_cast<std::size_t>(&member - members_.data()); leg < legs_.size(); leg += members_.size()) {
         legs_[leg] = {pose.origin, pose.origin};
     }
@@ -153,11 +139,13 @@ void BodyGroup::advance(ColliderSet& world, std::uint32_t milliseconds) {
     prepare(world, milliseconds * 1e-3);
     // A stretch is ridden in the same visit as what follows it: in a crowd, each visit is a wait for memory.
     const auto tick = [&](double ago) {
-        for (Member& member : members_) {
+        proposals_.clear();
+        reaches_.clear();
+        for (const Member& member : members_) {
             rideLatestStretch(*member.driver);
-            propose(world, member, ago);
+            propose(member, ago);
         }
-        findNeighbours(world);
+        grid_.findOverlaps(reaches_);
         finishTick(world, ago);
     };
     cutAtTicks(phase_.second, milliseconds, tick, [&](int units, const Span& span) {
@@ -189,71 +177,70 @@ void BodyGroup::moveCapsule(ColliderSet& world, std::size_t index) const {
     if (!capsule) {
         return;
     }
-    world.beginTrack(*capsule);
+    PartMotion::Track track;
+    track.push_back({0, capsule->pose().toWorld.origin});
     for (std::size_t i = 0; i < stretches_.size(); ++i) {
         const Leg& leg = legs_[i * members_.size() + index];
-        ColliderSet::skipTrack(*capsule, leg.from, driver.body.slack(driver.bodySettings()));
-        world.extendTrack(*capsule, stretches_[i].span.ago - stretches_[i].span.seconds, leg.to);
-    }
-    world.endTrack(*capsule);
-}
-
-void BodyGroup::propose(ColliderSet& world, Member& member, double ago) {
-    BodyDriver& driver = *member.driver;
-    const BodySettings& settings = driver.bodySettings();
-    member.origin = driver.origin();
-    member.feet = driver.body.feet();
-    member.wasCrouching = driver.body.isCrouching();
-    if (!driver.stopped) {
-        driver.body.beginTick(driver.intent(), settings, driver.surroundings, ago);
-    }
-    const Vec3 wanted = driver.stopped ? Vec3() : driver.body.wantedMove();
-    member.move = level(wanted);
-    member.reach = driver.body.size(settings).bounds(member.feet, {}, 0);
-    member.reach.add(member.boundsAt(member.origin));
-    const double sideways = length(member.move) + 4 * driver.body.slack(settings);
-    const Vec3 margin(sideways, sideways + std::abs(wanted.Y) + settings.stepHeight, sideways);
-    member.reach = {member.reach.low - margin, member.reach.high + margin};
-    if (ColliderPart* capsule = capsuleOf(driver)) {
-        member.claimed.add(member.reach);
-        world.claim(*capsule, member.claimed, wanted * leadTicks);
-    }
-}
-
-/// In a loop of its own, which keeps the tree in the cache.
-void BodyGroup::findNeighbours(const ColliderSet& world) {
-    near_.clear();
-    near_.reserve(usualNeighbours * members_.capacity());
-    for (Member& member : members_) {
-        member.nearCount = 0;
-        if (member.capsule->isAlone()) {
-            continue;
+        // If the body has been moved out of an overlap, the stretch starts there: that is no blow to others.
+        if (maxAbs(leg.from - track.back().origin) > driver.body.slack(driver.bodySettings())) {
+            track.push_back({track.back().share, leg.from});
         }
-        const auto before = static_cast<std::ptrdiff_t>(near_.size());
-        world.forEachNear(member.reach, [&](const ColliderPart& part) {
-            if (&part != member.capsule && part.isInGroup() && members_[part.groupIndex].reach.overlaps(member.reach)) {
-                near_.push_back({part.key, part.groupIndex});
-            }
-        });
-        std::sort(near_.begin() + before, near_.end(), [](const Near& a, const Near& b) { return a.key < b.key; });
-        member.nearCount = static_cast<std::ptrdiff_t>(near_.size()) - before;
+        track.push_back({world.shareAt(stretches_[i].span.ago - stretches_[i].span.seconds), leg.to});
     }
+    world.moveAlong(*capsule, track);
+}
+
+void BodyGroup::propose(const Member& member, double ago) {
+    BodyDriver& driver = *member.driver;
+    Body& body = driver.body;
+    const BodySettings& settings = driver.bodySettings();
+    const Shape capsule = member.capsule->capsuleAt(driver.origin());
+    Proposal& proposal = proposals_.emplace_back();
+    proposal.feet = body.feet();
+    proposal.wasCrouching = body.isCrouching();
+    if (!driver.stopped) {
+        body.beginTick(driver.intent(), settings, driver.surroundings, ago);
+    }
+    const Vec3 wanted = driver.stopped ? Vec3() : body.wantedMove();
+    proposal.move = level(wanted);
+    proposal.moveLength = length(proposal.move);
+    proposal.body = body.size(settings);
+    proposal.slack = body.slack(settings);
+    proposal.capsule = member.capsule;
+    proposal.capsuleLow = capsule.a;
+    proposal.capsuleRise = capsule.b.Y - capsule.a.Y;
+    proposal.capsuleRadius = capsule.radius;
+    proposal.key = member.capsule->key;
+    proposal.capsuleLayers = capsuleOf(driver) ? member.capsule->solidLayers() : 0;
+    proposal.filter = body.passing().leftOutOf(driver.surroundings).filter;
+    proposal.filter.layers = driver.stopped ? 0 : proposal.filter.layers;
+
+    Box reach = proposal.body.bounds(proposal.feet, {}, 0);
+    reach.add(Box::around(capsule.a, capsule.b, capsule.radius));
+    const double sideways = proposal.moveLength + 4 * proposal.slack;
+    const Vec3 margin(sideways, sideways + std::abs(wanted.Y) + settings.stepHeight, sideways);
+    reaches_.push_back({reach.low - margin, reach.high + margin});
 }
 
 void BodyGroup::finishTick(ColliderSet& world, double ago) {
-    auto next = near_.begin();
-    for (const Member& member : members_) {
-        BodyDriver& driver = *member.driver;
-        const auto first = std::exchange(next, next + member.nearCount);
+    for (std::size_t index = 0; index < members_.size(); ++index) {
+        BodyDriver& driver = *members_[index].driver;
+        const Proposal& own = proposals_[index];
         if (driver.stopped) {
             continue;
         }
+        // By key, so that the members' order, which a load may change, has no say.
+        const OverlapGrid::Others others = grid_.overlapping(index);
+        std::sort(others.begin(), others.end(),
+                  [&](std::uint32_t a, std::uint32_t b) { return proposals_[a].key < proposals_[b].key; });
         Neighbours neighbours;
-        std::for_each(first, next, [&](const Near& near) { meet(member, members_[near.member], neighbours); });
+        for (const std::uint32_t other : others) {
+            meet(own, proposals_[other], neighbours);
+        }
         // No faster than this, so that two on one spot part rather than fly apart.
         neighbours.depenetration = limitLength(neighbours.depenetration, 0.5 * driver.bodySettings().radius);
         const Body::Events events = driver.body.finishTick(driver.bodySettings(), driver.surroundings, ago, neighbours);
-        driver.afterTick(member.wasCrouching);
+        driver.afterTick(own.wasCrouching);
         if (events.hit || events.landing) {
             events_.reserve(members_.capacity());
             events_.emplace_back(&driver, events);
@@ -272,7 +259,7 @@ void BodyGroup::announceEvents(ColliderSet& world, double ago) {
     if (!called) {
         return;
     }
-    for (Member& member : members_) {
+    for (const Member& member : members_) {
         member.driver->noticeCallbacks();
         if (!member.driver->stopped) {
             member.driver->settle(ago);
@@ -281,37 +268,36 @@ void BodyGroup::announceEvents(ColliderSet& world, double ago) {
     }
 }
 
-void BodyGroup::meet(const Member& member, const Member& other, Neighbours& neighbours) {
-    const BodyDriver& driver = *member.driver;
-    const ColliderPart& part = *other.capsule;
-    const CapsuleSize size = driver.body.size(driver.bodySettings());
-    const Shape theirs = part.capsuleAt(other.origin);
-    if (theirs.a.Y > member.feet.Y + size.height - size.radius || theirs.b.Y < member.feet.Y + size.radius) {
-        if (feels(driver, part)) {
-            neighbours.obstacles.push_back({theirs, &part});
-            neighbours.stacked = true;
-        }
+void BodyGroup::meet(const Proposal& own, const Proposal& other, Neighbours& neighbours) {
+    if (!own.feels(other)) {
+        return;
+    }
+    const CapsuleSize& size = own.body;
+    if (other.capsuleLow.Y > own.feet.Y + size.height - size.radius ||
+        other.capsuleLow.Y + other.capsuleRise < own.feet.Y + size.radius) {
+        neighbours.obstacles.push_back(
+            {Shape::capsule(other.capsuleLow, other.capsuleRise, other.capsuleRadius), other.capsule});
+        neighbours.stacked = true;
         return;
     }
 
     // Side by side, they meet along an upright plane.
-    const Vec3 offset = level(theirs.a - member.feet);
+    const Vec3 offset = level(other.capsuleLow - own.feet);
     const double distance = length(offset);
-    const double slack = driver.body.slack(driver.bodySettings());
-    const double myGap = distance - size.radius - theirs.radius;
-    const double theirGap = distance - other.driver->bodySettings().radius - member.capsule->shape.radius;
-    if (std::min(myGap, theirGap) > length(member.move) + length(other.move) + slack || !feels(driver, part)) {
+    const double myGap = distance - size.radius - other.capsuleRadius;
+    const double theirGap = distance - other.body.radius - own.capsuleRadius;
+    if (std::min(myGap, theirGap) > own.moveLength + other.moveLength + own.slack) {
         return;
     }
-    const bool mutual = !other.driver->stopped && capsuleOf(driver) && feels(*other.driver, *driver.capsule);
+    const bool mutual = other.feels(own);
     const double gap = mutual ? std::min(myGap, theirGap) : myGap;
-    const Vec3 towards = distance > 0 ? offset / distance : Vec3(driver.capsule->key < part.key ? 1 : -1, 0, 0);
-    if (myGap < -2 * slack) {
+    const Vec3 towards = distance > 0 ? offset / distance : Vec3(own.key < other.key ? 1 : -1, 0, 0);
+    if (myGap < -2 * own.slack) {
         neighbours.depenetration += towards * (mutual ? 0.5 * myGap : myGap);
     }
-    const double mine = std::max(dot(member.move, towards), 0.0);
+    const double mine = std::max(dot(own.move, towards), 0.0);
     const double free = gap <= 0 ? 0 : (mutual ? allowance(gap, mine, std::max(-dot(other.move, towards), 0.0)) : gap);
-    neighbours.obstacles.push_back({Shape::plane(member.feet + towards * (size.radius + free), -towards), &part});
+    neighbours.obstacles.push_back({Shape::plane(own.feet + towards * (size.radius + free), -towards), other.capsule});
 }
 
 } // namespace irranim::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/overlap_grid.h"
 #include "motion/body/body_driver.h"
 
 #include <cstdint>
@@ -21,20 +22,29 @@ public:
     void advance(ColliderSet& world, std::uint32_t milliseconds);
 
 private:
-    /// As it stands at the start of a tick.
     struct Member {
         BodyDriver* driver;
         ColliderPart* capsule;
         int unitsToTick; ///< As it joined.
-        Box around;      ///< The capsule, as seen from its origin.
-        Box claimed{};   ///< All that it may have reached in this frame.
-        Vec3 origin{}, feet{};
-        Vec3 move{}; ///< What it wants, on the map.
-        Box reach{};
-        bool wasCrouching = false;
-        std::ptrdiff_t nearCount = 0;
+    };
+    /// A member at the start of a tick: all that another needs to know to meet it.
+    struct Proposal {
+        Vec3 feet;
+        Vec3 move; ///< What it wants, on the map.
+        double moveLength;
+        CapsuleSize body;
+        double slack;
+        const ColliderPart* capsule;
+        Vec3 capsuleLow; ///< The lower end of its axis.
+        double capsuleRise, capsuleRadius;
+        PartKey key;
+        std::uint32_t capsuleLayers; ///< None if the capsule is not there to be met.
+        PartFilter filter;           ///< What it feels. No member's node is below another's, so it ignores no owner.
+        bool wasCrouching;
 
-        [[nodiscard]] Box boundsAt(const Vec3& place) const { return {place + around.low, place + around.high}; }
+        [[nodiscard]] bool feels(const Proposal& other) const {
+            return (other.capsuleLayers & filter.layers) != 0 && !filter.isPassing(other.key);
+        }
     };
     /// Of a frame, up to a tick or to its end.
     struct Stretch {
@@ -44,26 +54,23 @@ private:
     struct Leg {
         Vec3 from, to;
     };
-    struct Near {
-        PartKey key;
-        std::uint32_t member;
-    };
 
     void prepare(ColliderSet& world, double seconds);
-    void takeTeleport(ColliderSet& world, Member& member);
+    void takeTeleport(ColliderSet& world, const Member& member);
     void announceEvents(ColliderSet& world, double ago);
     void rideLatestStretch(BodyDriver& driver);
     void moveCapsule(ColliderSet& world, std::size_t index) const;
-    static void propose(ColliderSet& world, Member& member, double ago);
-    void findNeighbours(const ColliderSet& world);
+    void propose(const Member& member, double ago);
     void finishTick(ColliderSet& world, double ago);
-    static void meet(const Member& member, const Member& other, Neighbours& neighbours);
+    static void meet(const Proposal& own, const Proposal& other, Neighbours& neighbours);
 
     std::vector<Member> members_;
     std::pair<bool, int> phase_; ///< Of the member that all follow: whether it is new, and its units to the tick.
     std::vector<Stretch> stretches_;
-    std::vector<Leg> legs_;  ///< Each member's way in each stretch in turn.
-    std::vector<Near> near_; ///< Those within reach of each member in turn.
+    std::vector<Leg> legs_; ///< Each member's way in each stretch in turn.
+    std::vector<Proposal> proposals_;
+    std::vector<Box> reaches_; ///< Around all that each may touch in the tick.
+    OverlapGrid grid_;
     std::vector<std::pair<BodyDriver*, Body::Events>> events_;
 };
 
