@@ -45,20 +45,29 @@ void LoadContext::finish() {
     others_.reset();
 }
 
-void LoadContext::addToIndex(Index& index, ISceneNode& node, std::uint32_t key) {
-    const auto add = [&](const std::string& name) {
-        ISceneNode*& entry = index.try_emplace(name, &node).first->second;
+void LoadContext::Index::add(ISceneNode& node, std::uint32_t key) {
+    const auto enter = [&](Nodes& nodes, const std::string& text) {
+        ISceneNode*& entry = nodes.try_emplace(text, &node).first->second;
         entry = entry == &node ? entry : nullptr;
     };
     if (key != 0) {
-        add('@' + numberText(key));
+        enter(byNumber_, '@' + numberText(key));
     }
     if (node.getID() != -1) {
-        add('#' + numberText(node.getID()));
+        enter(byNumber_, '#' + numberText(node.getID()));
     }
-    if (const std::string_view name = trimmed(node.getName()); !name.empty() && name[0] != '@' && name[0] != '#') {
-        add(std::string(name));
+    if (const std::string_view name = trimmed(node.getName()); !name.empty()) {
+        enter(byName_, std::string(name));
     }
+}
+
+std::optional<ISceneNode*> LoadContext::Index::find(const std::string& text) const {
+    for (const Nodes* nodes : {&byNumber_, &byName_}) {
+        if (const auto found = nodes->find(text); found != nodes->end()) {
+            return found->second;
+        }
+    }
+    return std::nullopt;
 }
 
 ISceneNode* LoadContext::resolve(const std::string& text, const std::string& subject) {
@@ -66,29 +75,28 @@ ISceneNode* LoadContext::resolve(const std::string& text, const std::string& sub
         loaded_.emplace();
         for (const auto& node : nodes_) {
             const Anchor* anchor = Anchor::find(*node);
-            addToIndex(*loaded_, *node, anchor ? anchor->loadedKey() : 0);
+            loaded_->add(*node, anchor ? anchor->loadedKey() : 0);
         }
     }
-    const Index* index = &*loaded_;
-    if (index->count(text) == 0 && scene_) {
+    std::optional<ISceneNode*> found = loaded_->find(text);
+    if (!found && scene_) {
         if (!others_) {
             others_.emplace();
             forEachNode(*scene_->getRootSceneNode(), [&](ISceneNode& node) {
                 // A file's keys mean nothing outside it.
                 const Anchor* anchor = fromFile_ ? nullptr : Anchor::find(node);
-                addToIndex(*others_, node, anchor ? anchor->key() : 0);
+                others_->add(node, anchor ? anchor->key() : 0);
             });
         }
-        index = &*others_;
+        found = others_->find(text);
     }
-    const auto found = index->find(text);
-    if (found != index->end() && found->second) {
-        return found->second;
+    if (found && *found) {
+        return *found;
     }
-    const char* cause =
-        text.rfind('@', 0) == 0 ? "what it referred to was not saved with it" : "no node has that name or id";
+    const bool isKey = text.rfind('@', 0) == 0 && text.find_first_not_of("0123456789", 1) == std::string::npos;
+    const char* cause = isKey ? "what it referred to was not saved with it" : "no node has that name or id";
     report(subject + " is " + quoted(text) +
-           ", an unresolved reference: " + (found == index->end() ? cause : "several nodes have that name or id"));
+           ", an unresolved reference: " + (found ? "several nodes have that name or id" : cause));
     return nullptr;
 }
 

@@ -49,10 +49,17 @@ public:
     ISceneNode* animatorNode = nullptr;
 
 private:
-    /// Null for a name that several nodes have.
-    using Index = std::unordered_map<std::string, ISceneNode*>;
+    class Index {
+    public:
+        void add(ISceneNode& node, std::uint32_t key);
+        /// Nothing if no node answers to it, and null if several do. A key or an id comes before a name.
+        [[nodiscard]] std::optional<ISceneNode*> find(const std::string& text) const;
 
-    static void addToIndex(Index& index, ISceneNode& node, std::uint32_t key);
+    private:
+        using Nodes = std::unordered_map<std::string, ISceneNode*>;
+
+        Nodes byNumber_, byName_;
+    };
 
     static inline LoadContext* innermost = nullptr;
 

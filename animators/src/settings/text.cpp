@@ -31,7 +31,11 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string quoted(std::string_view text) {
-    constexpr std::size_t most = 60;
+    std::size_t most = 60;
+    const auto continuesCharacter = [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; };
+    while (most > 0 && most < text.size() && continuesCharacter(text[most])) {
+        --most;
+    }
     return '"' + std::string(text.substr(0, most)) + (text.size() > most ? "...\"" : "\"");
 }
 

@@ -108,11 +108,12 @@ ColliderBuilder::Complaint build(ColliderBuilder& builder, std::string text, Loa
     std::replace(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(on), ';', ' ');
     Words words(std::string_view(text).substr(kind.size()));
     const auto n = words.numbers<float>(9 * limits::maxTriangles);
+    const std::string_view afterNumbers = words.rest(); // Words would skip a bracket at the start of a name.
     const bool follows = words.take("on");
     if (!follows && !words.atEnd()) {
         return wrongForm;
     }
-    ISceneNode* node = follows ? load.resolve(std::string(words.rest()), subject) : nullptr;
+    ISceneNode* node = follows ? load.resolve(std::string(trimmed(afterNumbers.substr(2))), subject) : nullptr;
     const auto point = [&](std::size_t index) { return Vec3f(n[3 * index], n[3 * index + 1], n[3 * index + 2]); };
     if (follows && !node) {
         return "";
