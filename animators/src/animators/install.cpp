@@ -55,19 +55,24 @@ template <class Matches> const AnimatorType* findType(const Matches& matches) {
     return nullptr;
 }
 
+const AnimatorType* typeNamed(std::string_view name) {
+    return findType([&](const AnimatorType& type) { return equalIgnoringCase(type.name, name); });
+}
+
 class AnimatorFactory final : public irr::scene::ISceneNodeAnimatorFactory {
 public:
-    explicit AnimatorFactory(std::shared_ptr<Host> host) : host_(std::move(host)) {}
+    /// Register it next.
+    explicit AnimatorFactory(std::shared_ptr<Host> host)
+        : host_(std::move(host)), earlierFactories_(host_->scene().getRegisteredSceneNodeAnimatorFactoryCount()) {}
 
     ISceneNodeAnimator* createSceneNodeAnimator(ESCENE_NODE_ANIMATOR_TYPE id, ISceneNode* target) override {
         return create(findType([&](const AnimatorType& type) { return type.id == id; }), target);
     }
     ISceneNodeAnimator* createSceneNodeAnimator(const irr::c8* typeName, ISceneNode* target) override {
         const std::string_view name = trimmed(typeName ? typeName : "");
-        const AnimatorType* found =
-            findType([&](const AnimatorType& type) { return equalIgnoringCase(type.name, name); });
-        if (!found && target && equalIgnoringCase(name.substr(0, 7), "irranim")) {
-            report(describeNode(target) + ": Type is " + quoted(name) + ", which is not an animator of this library");
+        const AnimatorType* found = typeNamed(name);
+        if (!found && target && !name.empty() && (names::isOurs(name) || LoadContext::of(&host_->scene()))) {
+            return createOthers(typeName, *target);
         }
         return create(found, target);
     }
@@ -93,7 +98,24 @@ private:
         return animator;
     }
 
+    /// Asks the factories that the engine would ask next, as it says nothing if none of them knows the name.
+    ISceneNodeAnimator* createOthers(const irr::c8* typeName, ISceneNode& target) const {
+        for (irr::u32 i = earlierFactories_; i-- > 0;) {
+            if (auto* made =
+                    host_->scene().getSceneNodeAnimatorFactory(i)->createSceneNodeAnimator(typeName, &target)) {
+                return made;
+            }
+        }
+        const std::string fullName = std::string(names::prefix).append(trimmed(typeName));
+        const AnimatorType* meant = typeNamed(fullName);
+        report(describeNode(&target) + ": Type is " + quoted(typeName) +
+               ", which is not an animator of this library or of another factory" +
+               (meant ? std::string("; write ") + meant->name : ""));
+        return nullptr;
+    }
+
     std::shared_ptr<Host> host_;
+    irr::u32 earlierFactories_;
 };
 
 class NodeFactory final : public irr::scene::ISceneNodeFactory {
