@@ -26,6 +26,9 @@ public:
     /// Null once the device is gone or going.
     [[nodiscard]] irr::IrrlichtDevice* device() const { return deviceGone_ || isDeviceGoing() ? nullptr : &device_; }
 
+    /// Whether the last scene file was damaged, which the engine gives a loader no way to return.
+    bool refusedFile = false;
+
 private:
     class Witness;
 

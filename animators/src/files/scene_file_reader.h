@@ -6,8 +6,8 @@
 
 namespace irranim::detail {
 
-/// Stands in front of a scene's other loaders, so that a load has a beginning and an end, and so that our
-/// attributes reach us as they were typed.
+/// Stands in front of a scene's other loaders, so that a load has a beginning and an end, a damaged file
+/// is refused, and the rest is read as it was typed.
 class SceneFileReader final : public irr::scene::ISceneLoader {
 public:
     /// Add it to the scene next.
@@ -20,6 +20,9 @@ public:
                    irr::scene::ISceneNode* parent) override;
 
 private:
+    bool loadXml(irr::scene::ISceneLoader& loader, irr::io::IReadFile& file,
+                 irr::scene::ISceneUserDataSerializer* userData, irr::scene::ISceneNode* parent) const;
+
     std::shared_ptr<Host> host_;
     irr::u32 earlierLoaders_;
 };

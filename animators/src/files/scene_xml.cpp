@@ -1,5 +1,8 @@
 #include "files/scene_xml.h"
 
+#include "files/engine_attributes.h"
+#include "files/type_names.h"
+#include "files/xml_tags.h"
 #include "settings/text.h"
 
 #include <algorithm>
@@ -7,156 +10,243 @@
 namespace irranim::detail {
 namespace {
 
-struct Element {
-    std::wstring tag;
-    std::vector<std::pair<std::wstring, std::wstring>> attributes;
-    bool closing = false;
-    bool empty = false;
+constexpr const wchar_t* byteOrderMark = L"\xFEFF";
 
-    std::wstring* find(std::wstring_view name) {
-        const auto found =
-            std::find_if(attributes.begin(), attributes.end(), [&](const auto& a) { return a.first == name; });
-        return found == attributes.end() ? nullptr : &found->second;
-    }
-    /// The engine's narrow strings keep the low byte too.
-    std::string text(std::wstring_view name) {
-        std::string narrow;
-        if (const std::wstring* value = find(name)) {
-            std::transform(value->begin(), value->end(), std::back_inserter(narrow),
-                           [](wchar_t c) { return static_cast<char>(c); });
-        }
-        return std::string(trimmed(narrow));
-    }
-};
+bool isOneOf(std::string_view name, std::initializer_list<std::string_view> choices) {
+    return std::find(choices.begin(), choices.end(), name) != choices.end();
+}
 
-bool isOurs(const std::string& type) {
-    return equalIgnoringCase(std::string_view(type).substr(0, 7), "irranim");
+void append(std::wstring& out, std::u32string_view text) {
+    out.resize(out.size() + text.size());
+    std::transform(text.begin(), text.end(), &out[out.size() - text.size()], [](char32_t unit) {
+        const bool fits = sizeof(wchar_t) > 2 || unit <= 0xFFFF || unit >= 0xFFFFFF80;
+        return fits ? static_cast<wchar_t>(unit) : L'?';
+    });
+}
+
+/// For a value that is read as a narrow string, which keeps each character's low byte. The engine's reader drops a
+/// lone character after an escape, so quotes and ampersands hide behind a high byte instead.
+void appendNarrow(std::wstring& out, std::string_view text) {
+    out.resize(out.size() + text.size());
+    std::transform(text.begin(), text.end(), &out[out.size() - text.size()], [](unsigned char byte) {
+        return static_cast<wchar_t>(byte == '"' || byte == '&' ? byte + 0x100 : byte);
+    });
+}
+
+void writeTag(std::wstring& out, const XmlTag& tag, const wchar_t* end) {
+    out += tag.closing ? L"</" : L"<";
+    append(out, tag.name);
+    for (const auto& [name, value, quote] : tag.attributes) {
+        out += L' ';
+        append(out, name);
+        out += L'=';
+        out += static_cast<wchar_t>(quote);
+        append(out, value);
+        out += static_cast<wchar_t>(quote);
+    }
+    out += end;
+}
+
+void writeNarrow(std::wstring& out, std::string_view type, std::string_view name, std::string_view value) {
+    out += L'<';
+    appendNarrow(out, type);
+    out += L" name=\"";
+    appendNarrow(out, name);
+    out += L"\" value=\"";
+    appendNarrow(out, value);
+    out += L"\"/>";
 }
 
 class Rewriter {
 public:
-    Rewriter(irr::io::IXMLReader& reader, bool underParent) : reader_(reader), underParent_(underParent) {}
+    Rewriter(irr::scene::ISceneManager& scene, irr::io::IReadFile& file, bool underParent)
+        : text_(*scene.getFileSystem(), file), tags_(text_), assets_(*scene.getFileSystem(), file.getFileName()),
+          defaults_(nodeDefaults(*scene.getVideoDriver())), underParent_(underParent) {}
 
-    /// Appends the file to `out`, if there is one. Returns whether anything needed changing; without `out`,
-    /// as soon as something does.
-    bool run(std::wstring* out) {
-        out_ = out;
-        std::wstring parentTag;
-        bool inOurNode = false;
-        for (Element element; (out_ || !changed_) && read(element);) {
-            if (element.tag != L"attributes" || element.closing) {
-                write(element);
-                parentTag = element.closing ? L"" : element.tag;
-                inOurNode = element.tag == L"node" && isOurs(element.text(L"type"));
-            } else if (!element.empty) {
-                rewriteBlock(parentTag, inOurNode);
+    SceneXml run() && {
+        result_.scene.reserve(text_.units().size());
+        result_.scene.append(byteOrderMark).append(L"<?xml version=\"1.0\"?>");
+        bool hasTags = false;
+        bool hasScene = false;
+        for (XmlTag tag; tags_.read(tag); hasTags = true) {
+            if (tag.closing) {
+                open_.pop_back();
+            } else if (tag.name == U"attributes") {
+                rewriteBlock(tag);
+                continue;
+            } else {
+                hasScene = hasScene || tag.name == U"irr_scene" || (underParent_ && tag.name == U"node");
+                open_.push_back({tag.name, tags_.textOf(tag[U"type"]), ""});
             }
+            writeTag(result_.scene, tag, L">"); // Never <a/>, which the engine's loader leaves open.
         }
-        return changed_;
+        if (!hasScene || !tags_.damage().empty()) {
+            result_.damage = describeDamage(hasTags);
+        }
+        return std::move(result_);
     }
 
 private:
-    bool read(Element& element) {
-        while (reader_.read()) {
-            const auto kind = reader_.getNodeType();
-            if (kind == irr::io::EXN_ELEMENT || kind == irr::io::EXN_ELEMENT_END) {
-                element.tag = reader_.getNodeName();
-                element.closing = kind == irr::io::EXN_ELEMENT_END;
-                element.empty = !element.closing && reader_.isEmptyElement();
-                element.attributes.resize(element.closing ? 0 : reader_.getAttributeCount());
-                for (int i = 0; i < static_cast<int>(element.attributes.size()); ++i) {
-                    element.attributes[i].first = reader_.getAttributeName(i);
-                    element.attributes[i].second = reader_.getAttributeValue(i);
-                }
-                return true;
+    struct Element {
+        std::u32string_view tag;
+        std::string type, name; ///< Of a node.
+    };
+    /// One element of an <attributes> block.
+    struct Setting {
+        XmlTag tag;
+        std::string name;
+    };
+    using Block = std::vector<Setting>;
+
+    [[nodiscard]] std::string describeDamage(bool hasTags) const {
+        constexpr auto none = std::u32string_view::npos;
+        const std::u32string_view units = text_.units();
+        if (units.find_first_not_of(U'\0', units.find(U'\0')) != none) {
+            return "it is not XML: it is binary, or UTF-16 or UTF-32 without a byte order mark";
+        }
+        if (!tags_.damage().empty()) {
+            return tags_.damage();
+        }
+        if (units.find('<') == none) {
+            return units.find_first_not_of(U" \t\r\n") == none ? "it is empty" : "it is not XML";
+        }
+        return hasTags ? "it has no <irr_scene> element" : "it is cut short, or has no <irr_scene> element";
+    }
+
+    /// Fills block_, whose elements keep their memory from one block to the next.
+    void readBlock() {
+        const std::size_t depth = tags_.depth();
+        for (count_ = 0;;) {
+            block_.resize(std::max(block_.size(), count_ + 1));
+            Setting& setting = block_[count_];
+            if (!tags_.read(setting.tag) || tags_.depth() < depth) {
+                return;
+            }
+            if (!setting.tag.closing) {
+                setting.name = tags_.textOf(setting.tag[U"name"]);
+                ++count_;
             }
         }
-        return false;
+    }
+    Block::iterator begin() { return block_.begin(); }
+    Block::iterator end() { return block_.begin() + static_cast<std::ptrdiff_t>(count_); }
+    [[nodiscard]] std::string valueOf(const Setting& setting) const { return tags_.textOf(setting.tag[U"value"]); }
+
+    void rewriteBlock(const XmlTag& opening) {
+        readBlock();
+        const std::u32string_view owner = open_.empty() ? U"" : open_.back().tag;
+        const bool isForParent = underParent_ && owner == U"irr_scene";
+        std::wstring& out = isForParent ? result_.attributesForParent.assign(byteOrderMark) : result_.scene;
+        out += L"<attributes>";
+        if (owner == U"node" || owner == U"irr_scene") {
+            writeNode(out, open_.back(), isForParent);
+        } else if (owner == U"animators") {
+            writeAnimator(out, opening);
+        } else {
+            std::for_each(begin(), end(), [&](const Setting& setting) { writeEngines(out, setting); });
+        }
+        out += L"</attributes>";
     }
 
-    void rewriteBlock(const std::wstring& parentTag, bool inOurNode) {
-        const bool mayBeOurs = inOurNode || parentTag == L"animators";
-        std::size_t count = 0;
-        for (;; ++count) {
-            block_.resize(std::max(block_.size(), count + 1));
-            if (!read(block_[count]) || (block_[count].closing && block_[count].tag == L"attributes")) {
-                break;
+    void writeNode(std::wstring& out, Element& node, bool isForParent) {
+        const bool isOurs = names::isOurs(node.type);
+        std::for_each(begin(), end(), [&](const Setting& setting) {
+            // Every saved scene has these two, which must not cost the parent its own.
+            if (isForParent && ((setting.name == "Name" && valueOf(setting).empty()) ||
+                                (setting.name == "Id" && valueOf(setting) == "-1"))) {
+                return;
+            }
+            if (setting.name == "Name") {
+                node.name = valueOf(setting);
+                writeNarrow(out, "string", setting.name, node.name);
+            } else if (isOurs && !isOneOf(setting.name, {"Id", "Position", "Rotation", "Scale", "Visible",
+                                                         "AutomaticCulling", "DebugDataVisible", "IsDebugObject"})) {
+                writeOurs(out, setting);
+            } else if (isOneOf(setting.name, {"Mesh", "Heightmap"})) {
+                writePath(out, setting);
+            } else {
+                writeEngines(out, setting);
+            }
+        });
+        if (node.tag == U"node" && !isOurs) {
+            writeDefaults(out, isOneOf(node.type, {"camera", "cameraFPS", "cameraMaya"}));
+        }
+    }
+
+    void writeDefaults(std::wstring& out, bool isCamera) {
+        for (const NodeDefault& standard : defaults_) {
+            if ((isCamera || !standard.onlyForCameras) &&
+                std::none_of(begin(), end(), [&](const Setting& setting) { return setting.name == standard.name; })) {
+                writeNarrow(out, standard.type, standard.name, standard.value);
             }
         }
-        if (underParent_ && parentTag == L"irr_scene") {
-            changed_ = true;
-            return;
-        }
-        const auto end = block_.begin() + static_cast<std::ptrdiff_t>(count);
-        const auto type = mayBeOurs && !inOurNode
-                              ? std::find_if(block_.begin(), end,
-                                             [](Element& e) { return equalIgnoringCase(e.text(L"name"), "Type"); })
-                              : end;
-        if (type != end && isOurs(type->text(L"value"))) {
-            replace(*type->find(L"name"), L"Type");
-            std::for_each(block_.begin(), end, [&](Element& element) { replace(element.tag, L"string"); });
-        } else if (inOurNode) {
-            // The engine's own attributes of a node keep their types.
-            static const std::wstring engines =
-                L" Id Position Rotation Scale Visible AutomaticCulling DebugDataVisible IsDebugObject ";
-            std::for_each(block_.begin(), end, [&](Element& element) {
-                if (const std::wstring* name = element.find(L"name");
-                    !name || engines.find(L' ' + *name + L' ') == std::wstring::npos) {
-                    replace(element.tag, L"string");
-                }
-            });
-        }
-        write({L"attributes", {}});
-        std::for_each(block_.begin(), end, [&](const Element& element) { write(element); });
-        write({L"attributes", {}, true});
     }
 
-    void replace(std::wstring& text, const wchar_t* wanted) {
-        changed_ = changed_ || text != wanted;
-        text = wanted;
+    void writeAnimator(std::wstring& out, const XmlTag& opening) {
+        const auto found = std::find_if(
+            begin(), end(), [](const Setting& setting) { return equalIgnoringCase(trimmed(setting.name), "Type"); });
+        const std::string type = found == end() ? "" : valueOf(*found);
+        if (found != end()) {
+            found->name = "Type";
+        }
+        // For an animator that no factory names, the engine itself saves an empty Type, and 1.9 adds IsEnabled.
+        if (trimmed(type).empty() && std::any_of(begin(), end(), [](const Setting& setting) {
+                return !isOneOf(setting.name, {"Type", "IsEnabled"});
+            })) {
+            const std::string node = open_.size() > 1 ? open_[open_.size() - 2].name : "";
+            result_.complaints.push_back((node.empty() ? "" : "node " + quoted(node) + ": ") + "the animator on " +
+                                         tags_.placeOf(opening.name) + " has no Type, so it is left out");
+        }
+        const bool isOurs = names::isOurs(type);
+        for (auto setting = begin(); setting != end(); ++setting) {
+            isOurs || setting == found ? writeOurs(out, *setting) : writeEngines(out, *setting);
+        }
     }
 
-    void write(const Element& element) {
-        if (!out_) {
-            return;
-        }
-        *out_ += (element.closing ? L"</" : L"<") + element.tag;
-        for (const auto& [name, value] : element.attributes) {
-            // The engine's reader needs only these two escaped.
-            *out_ += L' ' + name + L"=\"";
-            for (const wchar_t c : value) {
-                out_->append(c == L'"' ? L"&quot;" : (c == L'&' ? L"&amp;" : std::wstring(1, c)));
-            }
-            *out_ += L'"';
-        }
-        *out_ += element.empty ? L"/>" : L">";
+    /// As a string: the engine reads <float value="fast"/> as 0, and ignores elements that it does not know.
+    void writeOurs(std::wstring& out, const Setting& setting) const {
+        writeNarrow(out, "string", setting.name, valueOf(setting));
     }
 
-    irr::io::IXMLReader& reader_;
+    /// Strings stay as they are, since whoever reads them may want them wide.
+    void writeEngines(std::wstring& out, const Setting& setting) {
+        const std::u32string_view type = setting.tag.name;
+        if (type == U"texture") {
+            writePath(out, setting);
+        } else if (const auto numbers =
+                       type == U"string" ? std::nullopt : withDecimalPoints(valueOf(setting), type == U"float")) {
+            writeNarrow(out, text_.narrow(type), setting.name, *numbers);
+        } else {
+            writeTag(out, setting.tag, L"/>");
+        }
+    }
+
+    void writePath(std::wstring& out, const Setting& setting) {
+        const std::string path = valueOf(setting);
+        if (setting.tag.name == U"texture" && path == "0") { // How the engine saves none.
+            writeNarrow(out, "texture", setting.name, "");
+        } else if (const std::string& found = assets_.find(path); !found.empty()) {
+            writeNarrow(out, text_.narrow(setting.tag.name), setting.name, found);
+        } else {
+            writeTag(out, setting.tag, L"/>");
+        }
+    }
+
+    FileText text_;
+    XmlTags tags_;
+    AssetFinder assets_;
+    std::vector<NodeDefault> defaults_;
     bool underParent_;
-    std::wstring* out_ = nullptr;
-    std::vector<Element> block_;
-    bool changed_ = false;
+    std::vector<Element> open_;
+    Block block_;
+    std::size_t count_ = 0;
+    SceneXml result_;
 };
 
 } // namespace
 
-Grabbed<irr::io::IReadFile> prepareSceneXml(irr::io::IFileSystem& files, irr::io::IReadFile& file, bool underParent) {
-    const long start = file.getPos();
-    const auto rewrite = [&](std::wstring* out) {
-        file.seek(start);
-        const Grabbed<irr::io::IXMLReader> reader(files.createXMLReader(&file));
-        return reader && Rewriter(*reader, underParent).run(out);
-    };
-    std::wstring text = L"\xFEFF<?xml version=\"1.0\"?>";
-    if (!rewrite(nullptr) || !rewrite(&text)) {
-        return nullptr;
-    }
-    const std::size_t size = text.size() * sizeof(wchar_t);
-    auto* bytes = new irr::c8[size]; // The file deletes it.
-    std::copy_n(reinterpret_cast<const irr::c8*>(text.data()), size, bytes);
-    return Grabbed<irr::io::IReadFile>(
-        files.createMemoryReadFile(bytes, static_cast<irr::s32>(size), file.getFileName(), true));
+SceneXml prepareSceneXml(irr::scene::ISceneManager& scene, irr::io::IReadFile& file, bool underParent) {
+    return Rewriter(scene, file, underParent).run();
 }
 
 } // namespace irranim::detail

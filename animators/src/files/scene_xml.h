@@ -1,14 +1,22 @@
 #pragma once
 
-#include "engine/grabbed.h"
+#include <irrlicht.h>
+
+#include <string>
+#include <vector>
 
 namespace irranim::detail {
 
-/// A copy of a scene file that the engine's loader will not misread, or null if the file will do as it is.
-///
-/// The engine reads <float value="fast"/> as 0 and ignores elements that it does not know, so in our animators
-/// and worlds every attribute becomes a string. Loading under a parent, it would give that parent the scene's
-/// attributes, and so a scale of 0: `underParent` leaves those out.
-Grabbed<irr::io::IReadFile> prepareSceneXml(irr::io::IFileSystem& files, irr::io::IReadFile& file, bool underParent);
+/// A scene file, checked and written again so that the engine's loader will not misread it.
+struct SceneXml {
+    /// Why it must not be loaded; empty if it may be.
+    std::string damage;
+    /// Mistakes that leave the rest fit to load.
+    std::vector<std::string> complaints;
+    /// Each with a byte order mark, for the engine's reader. Under a parent, the scene's own attributes are apart.
+    std::wstring scene, attributesForParent;
+};
+
+SceneXml prepareSceneXml(irr::scene::ISceneManager& scene, irr::io::IReadFile& file, bool underParent);
 
 } // namespace irranim::detail
