@@ -16,4 +16,5 @@
 #include <irranim/install.h>
 #include <irranim/limits.h>
 #include <irranim/look_at_animator.h>
+#include <irranim/scene_file.h>
 #include <irranim/waypoint_animator.h>
