@@ -1,30 +1,7 @@
+#include "files/hand_written.h"
 #include "support/zoo.h"
 
 namespace irranim::test {
-namespace {
-
-std::string attribute(const std::string& name, const std::string& value, const std::string& type = "string") {
-    return '<' + type + " name=\"" + name + "\" value=\"" + value + "\"/>\n";
-}
-
-std::string nodeXml(const std::string& name, const std::string& animator = "", const std::string& position = "0, 0, 0",
-                    const std::string& type = "empty") {
-    return "<node type=\"" + type + "\"><attributes>" + attribute("Name", name) + attribute("Id", "-1", "int") +
-           attribute("Position", position, "vector3d") + attribute("Scale", "1, 1, 1", "vector3d") +
-           attribute("Visible", "true", "bool") + "</attributes>" +
-           (animator.empty() ? "" : "<animators><attributes>" + animator + "</attributes></animators>") + "</node>\n";
-}
-
-std::string worldXml(const std::string& colliders) {
-    return "<node type=\"irranimWorld\"><attributes>" + attribute("Name", "world") + colliders + "</attributes></node>";
-}
-std::string sceneXml(const std::string& nodes) {
-    return "<?xml version=\"1.0\"?>\n<irr_scene>\n" + nodes + "</irr_scene>\n";
-}
-
-const std::string walkerType = attribute("Type", "irranimWaypoint");
-
-} // namespace
 
 using SceneFile = OnStage;
 
