@@ -1,5 +1,5 @@
 file(GLOB scenes CONFIGURE_DEPENDS scenes/*.cpp)
-add_library(irranim_demo_scenes STATIC kit.cpp session.cpp standing_place.cpp ${scenes})
+add_library(irranim_demo_scenes STATIC kit.cpp session.cpp settings_panel.cpp standing_place.cpp ${scenes})
 irranim_configure_target(irranim_demo_scenes)
 target_include_directories(irranim_demo_scenes PUBLIC .)
 target_link_libraries(irranim_demo_scenes PUBLIC irranim::irranim)
@@ -8,7 +8,7 @@ if(NOT IRRANIM_BUILD_DEMO)
     return()
 endif()
 
-add_executable(irranim-demo main.cpp app.cpp hud.cpp options.cpp settings_panel.cpp shadows.cpp)
+add_executable(irranim-demo main.cpp app.cpp hud.cpp options.cpp shadows.cpp)
 irranim_configure_target(irranim-demo)
 target_link_libraries(irranim-demo PRIVATE irranim_demo_scenes)
 

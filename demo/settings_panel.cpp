@@ -76,6 +76,8 @@ void SettingsPanel::update() {
     }
     if (selected() != before) {
         showSettings();
+    } else {
+        showValues();
     }
 }
 
@@ -89,26 +91,45 @@ void SettingsPanel::showSettings() {
     settings_ = selected() ? selected()->listSettings() : std::vector<irranim::SettingInfo>();
     for (int row = 0; row < static_cast<int>(settings_.size()); ++row) {
         const irranim::SettingInfo& setting = settings_[static_cast<std::size_t>(row)];
-        const stringw value = setting.value.c_str();
         const recti place(136, row * rowHeight + 1, width - 2 * margin - 18, (row + 1) * rowHeight - 1);
         gui_.addStaticText(stringw(setting.name.c_str()).c_str(), {0, row * rowHeight + 4, 134, (row + 1) * rowHeight},
                            false, false, rows_)
             ->setToolTipText(stringw(setting.allowed.c_str()).c_str());
         if (setting.kind == Kind::Switch) {
-            gui_.addCheckBox(setting.value == "true", place, rows_, row);
+            gui_.addCheckBox(false, place, rows_, row);
         } else if (setting.kind == Kind::Choice) {
             irr::gui::IGUIComboBox* box = gui_.addComboBox(place, rows_, row);
             for (const std::string& choice : setting.choices) {
-                const irr::u32 index = box->addItem(stringw(choice.c_str()).c_str());
-                box->setSelected(choice == setting.value ? static_cast<int>(index) : box->getSelected());
+                box->addItem(stringw(choice.c_str()).c_str());
             }
         } else {
-            gui_.addEditBox(value.c_str(), place, true, rows_, row)->setEnabled(setting.kind != Kind::Reference);
+            gui_.addEditBox(L"", place, true, rows_, row)->setEnabled(setting.kind != Kind::Reference);
         }
     }
     message_->setText(hint);
     message_->enableOverrideColor(false);
     scrollTo(0);
+    showValues();
+}
+
+void SettingsPanel::showValues() {
+    const auto current = selected() ? selected()->listSettings() : std::vector<irranim::SettingInfo>();
+    for (std::size_t row = 0; row < current.size(); ++row) {
+        const irranim::SettingInfo& setting = current[row];
+        irr::gui::IGUIElement* editor = rows_->getElementFromId(static_cast<int>(row));
+        if (!editor || editor == gui_.getFocus() || editor->isMyChild(gui_.getFocus())) {
+            continue;
+        }
+        if (setting.kind == Kind::Switch) {
+            static_cast<irr::gui::IGUICheckBox*>(editor)->setChecked(setting.value == "true");
+        } else if (setting.kind == Kind::Choice) {
+            const auto chosen = std::find(setting.choices.begin(), setting.choices.end(), setting.value);
+            static_cast<irr::gui::IGUIComboBox*>(editor)->setSelected(
+                static_cast<int>(chosen - setting.choices.begin()));
+        } else if (const stringw value = setting.value.c_str(); value != editor->getText()) {
+            editor->setText(value.c_str());
+        }
+    }
 }
 
 void SettingsPanel::apply(irr::gui::IGUIElement& editor) {
@@ -124,6 +145,9 @@ void SettingsPanel::apply(irr::gui::IGUIElement& editor) {
     message_->setText(
         stringw((accepted ? setting.name + " is now " + value + ' ' + setting.unit : error).c_str()).c_str());
     message_->setOverrideColor(accepted ? 0xFF96E6A0 : 0xFFFF9688);
+    if (accepted && editor.getType() == irr::gui::EGUIET_EDIT_BOX) { // A refused text stays, to be corrected.
+        gui_.removeFocus(&editor);
+    }
 }
 
 bool SettingsPanel::onEvent(const irr::SEvent& event) {

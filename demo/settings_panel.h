@@ -17,7 +17,8 @@ public:
 
     /// When the scene is replaced.
     void forget() { animators_.clear(); }
-    /// After anything that may have added or removed one: keeps the list of animators up to date.
+    /// After anything that may have added or removed one: keeps the list of animators, and each field
+    /// that is not being edited, up to date.
     void update();
     /// Returns whether the event was the panel's.
     bool onEvent(const irr::SEvent& event);
@@ -25,6 +26,7 @@ public:
 private:
     [[nodiscard]] irranim::Animator* selected() const;
     void showSettings();
+    void showValues();
     void apply(irr::gui::IGUIElement& editor);
     void scrollTo(int position);
 
