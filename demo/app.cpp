@@ -207,7 +207,7 @@ bool App::OnEvent(const irr::SEvent& event) {
     if (event.EventType == irr::EET_GUI_EVENT) {
         const EGUI_EVENT_TYPE type = event.GUIEvent.EventType;
         const bool chosen = type == EGET_BUTTON_CLICKED || type == EGET_COMBO_BOX_CHANGED;
-        dropFocus_ = dropFocus_ || chosen || type == EGET_CHECKBOX_CHANGED || type == EGET_EDITBOX_ENTER;
+        dropFocus_ = dropFocus_ || chosen || type == EGET_CHECKBOX_CHANGED;
         if (chosen && event.GUIEvent.Caller->getID() >= Hud::ChooseScene) {
             commands_.push_back(static_cast<Hud::Command>(event.GUIEvent.Caller->getID()));
         }

@@ -57,10 +57,8 @@ inline std::vector<Scene> allScenes() {
             terrainScene(),    planesScene(), compareScene(), swarmScene()};
 }
 
-/// Scene files name their meshes relative to themselves, but the engine looks in the working folder.
 inline bool loadSceneFile(const Kit& kit, const std::filesystem::path& file) {
-    kit.device.getFileSystem()->changeWorkingDirectoryTo(file.parent_path().string().c_str());
-    return kit.scene.loadScene(file.string().c_str());
+    return irranim::loadScene(&kit.scene, file.string().c_str());
 }
 
 } // namespace demo
