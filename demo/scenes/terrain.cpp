@@ -6,6 +6,8 @@ namespace demo {
 namespace {
 
 constexpr float terrainUnitsPerMetre = 12;
+constexpr std::uint32_t groundLayer = 1;
+constexpr std::uint32_t treeLayer = 2;
 
 ISceneNode* addHills(const Kit& kit) {
     auto* terrain = kit.scene.addTerrainSceneNode(kit.path("heightmap.png"), nullptr, -1, {-320, 0, -320}, {},
@@ -23,8 +25,9 @@ void addTrees(const Kit& kit) {
         const auto index = static_cast<float>(i);
         const vector3df above =
             vector3df(0, 137.5F * index, 0).rotationToDirection() * (33 * std::sqrt(index)) + vector3df(0, 200, 0);
-        if (const auto ground = kit.world()->castRay(above, above - vector3df(0, 201, 0))) {
-            kit.addProp("tree", ground->point, terrainUnitsPerMetre * (1.1F + 0.3F * std::sin(index)));
+        if (const auto ground = kit.world()->castRay(above, above - vector3df(0, 201, 0), {groundLayer})) {
+            const float scale = terrainUnitsPerMetre * (1.1F + 0.3F * std::sin(index));
+            kit.world()->addNode(kit.addProp("tree", ground->point, scale), {treeLayer, {}, {}});
         }
     }
 }
@@ -68,6 +71,7 @@ void buildTerrain(const Kit& kit) {
     irranim::ClickToMoveSettings click;
     click.walker = robot;
     click.world = world;
+    click.layers = groundLayer; // A goal is on the ground, never in a tree's crown.
     click.bounds = {-190, 0, -190, 190, 0, 190};
     click.clampWorldGoals = false;
     for (ICameraSceneNode* camera : {eye, overhead, follower}) {
@@ -83,7 +87,7 @@ public:
     void update(float /*seconds*/) override {
         const auto route = walker_->getSettings().waypoints;
         const vector3df goal = route.empty() ? vector3df() : route.back().position;
-        const auto ground = kit.world()->castRay({goal.X, 200, goal.Z}, {goal.X, -1, goal.Z});
+        const auto ground = kit.world()->castRay({goal.X, 200, goal.Z}, {goal.X, -1, goal.Z}, {groundLayer});
         kit.node("marker")->setPosition(ground ? ground->point + vector3df(0, 0.5F, 0) : goal);
         kit.node("marker")->setVisible(!walker_->hasFinished());
     }

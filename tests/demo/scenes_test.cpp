@@ -1,5 +1,6 @@
 #include "session.h"
 #include "support/samples.h"
+#include "support/scratch_folder.h"
 #include "support/zoo.h"
 
 #include <fstream>
@@ -27,17 +28,6 @@ protected:
 
     demo::Kit kit{*device, mediaFolder};
     std::optional<demo::Session> session;
-};
-
-class ScratchFolder {
-public:
-    ScratchFolder() { std::filesystem::create_directories(path); }
-    ~ScratchFolder() {
-        std::filesystem::current_path(path.parent_path());
-        std::filesystem::remove_all(path);
-    }
-    const std::filesystem::path path =
-        std::filesystem::temp_directory_path() / ("irranim " + std::to_string(std::random_device()()));
 };
 
 using DemoAtOnePace = DemoScene;
@@ -146,6 +136,30 @@ TEST_P(DemoAtOnePace, OnTheTerrainAClickSendsTheRobotOverTheGround) {
     overhead->setPosition({900, 400, 0});
     overhead->setTarget({900, 0, 20});
     EXPECT_TRUE(near(find<ClickToMoveAnimator>(overhead)->pick({320, 240}).value(), {190, 0, 20}, 1e-2));
+}
+
+TEST_P(DemoAtOnePace, OnTheTerrainTreesAreSolidButClicksLandOnTheGround) {
+    open(demo::terrainScene());
+    auto* terrain = static_cast<irr::scene::ITerrainSceneNode*>(scene->getSceneNodeFromType(irr::scene::ESNT_TERRAIN));
+    int trees = 0;
+    for (ISceneNode* tree : scene->getRootSceneNode()->getChildren()) {
+        if (tree->getName() == std::string("tree")) {
+            ++trees;
+            const vector3df foot = tree->getPosition();
+            EXPECT_NEAR(foot.Y, terrain->getHeight(foot.X, foot.Z), 1e-2);
+            EXPECT_EQ(kit.world()->castRay(foot + vector3df(0, 100, 0), foot).value().node, tree);
+        }
+    }
+    EXPECT_GT(trees, 50);
+
+    const vector3df foot = node("tree")->getPosition();
+    ICameraSceneNode* overhead = kit.camera("overhead");
+    overhead->setPosition(foot + vector3df(0, 300, -30));
+    overhead->setTarget(foot);
+    EXPECT_TRUE(near(find<ClickToMoveAnimator>(overhead)->pick({320, 240}).value(), foot, 1e-2));
+
+    runTo(2); // Its first route is 86 long, and clear of them.
+    EXPECT_TRUE(near(node("robot")->getPosition(), {70, terrain->getHeight(70, 10), 10}, 1e-2));
 }
 
 TEST_P(DemoAtOnePace, EverySceneGoesOnAlikeAfterSavingAndReloading) {
