@@ -72,7 +72,9 @@ class Mesh:
             geometry += _chunk("TRIS", struct.pack("<i", brush) + b"".join(struct.pack("<3i", *triangle) for triangle in triangles))
         contents = _chunk("MESH", geometry)
         if skeleton:
-            contents += _chunk("ANIM", struct.pack("<2if", 0, frames, FRAMES_PER_SECOND)) + _joint(skeleton, (0, 0, 0))
+            # The engine complains of a weight on a vertex that no triangle has, as at the poles of a ball.
+            drawn = {index for triangles in self.triangles.values() for triangle in triangles for index in triangle}
+            contents += _chunk("ANIM", struct.pack("<2if", 0, frames, FRAMES_PER_SECOND)) + _joint(skeleton, (0, 0, 0), drawn)
         body = struct.pack("<i", 1) + _chunk("TEXS", textures) + _chunk("BRUS", brushes) + _node("root", (0, 0, 0), contents)
         path.write_bytes(_chunk("BB3D", body))
 
@@ -89,12 +91,12 @@ def _node(name, position, contents):
     return _chunk("NODE", _text(name) + struct.pack("<10f", *position, 1, 1, 1, 1, 0, 0, 0) + contents)
 
 
-def _joint(joint, parent_place):
+def _joint(joint, parent_place, drawn):
     position = add(joint.place, parent_place, -1)
     keys = struct.pack("<i", 5)  # Positions and rotations.
     for frame, offset, degrees in joint.keys:
         half = math.radians(degrees) / 2
         keys += struct.pack("<i7f", frame + 1, *add(position, offset), math.cos(half), 0, 0, -math.sin(half))
-    weights = b"".join(struct.pack("<if", index, 1) for index in joint.vertices)
-    children = b"".join(_joint(child, joint.place) for child in joint.children)
+    weights = b"".join(struct.pack("<if", index, 1) for index in joint.vertices if index in drawn)
+    children = b"".join(_joint(child, joint.place, drawn) for child in joint.children)
     return _node(joint.name, position, _chunk("BONE", weights) + _chunk("KEYS", keys) + children)
