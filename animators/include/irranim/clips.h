@@ -21,12 +21,13 @@ struct Clip {
 };
 
 /// Any may be left unset: jump falls back on the others, run on walk, and without idle the pose freezes.
+/// Clearing them all hands the node back at once, looping at the mesh's own rate.
 struct Clips {
     Clip idle;
     Clip walk;
     Clip run;              ///< Characters only.
     Clip jump;             ///< Characters only; plays once, while in the air.
-    float fadeTime = 0.2F; ///< Seconds of cross-fade on skinned meshes. The engine cannot fade MD2.
+    float fadeTime = 0.2F; ///< Seconds of cross-fade on skinned meshes. MD2 and MD3 cut.
 };
 
 } // namespace irranim

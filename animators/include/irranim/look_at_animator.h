@@ -40,7 +40,7 @@ public:
     virtual bool setTarget(irr::scene::ISceneNode* target) = 0;
     virtual bool setPoint(const irr::core::vector3df& point) = 0;
 
-    /// Within the tolerance, on the axes that it turns.
+    /// Within the tolerance, on the axes that it turns. A new target, point or setting counts at once.
     [[nodiscard]] virtual bool isOnTarget() const = 0;
 };
 

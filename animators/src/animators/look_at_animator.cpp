@@ -1,8 +1,9 @@
 #include "animators/adapter.h"
 #include "engine/debug_lines.h"
-#include "engine/skeleton.h"
 #include "files/type_names.h"
+#include "geometry/joint_pose.h"
 #include "motion/aim.h"
+#include "runtime/joint_control.h"
 #include "settings/text.h"
 
 #include <irranim/look_at_animator.h>
@@ -12,7 +13,7 @@
 namespace irranim::detail {
 namespace {
 
-class LookAtAdapter final : public Adapter<LookAtAdapter, LookAtAnimator, LookAtSettings> {
+class LookAtAdapter final : public Adapter<LookAtAdapter, LookAtAnimator, LookAtSettings>, private JointTurner {
 public:
     static constexpr Kind info{"LookAtAnimator", names::lookAt, Role::LookAt, Stage::Carriers, Follows::Position};
 
@@ -34,11 +35,12 @@ public:
 
     void settingsChanged(const LookAtSettings& before, const ReferenceChanges& changes) {
         const LookAtSettings& s = settings_;
-        if (changes.target || !samePoint(before.point)) {
+        const bool turnsAnother = s.joint != before.joint || !same(s.forward, before.forward);
+        if (turnsAnother || changes.target || !samePoint(before.point) || !same(s.offset, before.offset)) {
             aim_.forgetTarget();
         }
-        if (s.joint != before.joint || !same(s.forward, before.forward)) {
-            hasRest_ = false;
+        if (turnsAnother) {
+            hasRest_ = hasSight_ = false;
             joints_.release();
         }
         model_ = ModelAxis(s.forward);
@@ -68,7 +70,8 @@ public:
     }
 
     [[nodiscard]] bool isOnTarget() const override {
-        return hasGoal() && aim_.error(rules()) <= settings_.tolerance + 1e-4;
+        const auto goal = goalPosition();
+        return goal && errorTo(*goal) <= settings_.tolerance + 1e-4;
     }
     [[nodiscard]] bool overridesFacing() const override { return settings_.joint.empty() && hasGoal(); }
 
@@ -114,6 +117,13 @@ public:
     }
 
 private:
+    /// Where it aims from, which lets it judge a new goal without its node: that may be gone between frames.
+    struct Sight {
+        Vec3 eye;
+        Transform fromWorld;          ///< To the space that it aims in, which is also the eye's.
+        std::optional<Angles> facing; ///< Unless that is the aim's heading.
+    };
+
     void prepareClone(ISceneNode& clone) const override { joints_.prepareClone(clone); }
 
     [[nodiscard]] bool samePoint(const std::optional<Vec3f>& point) const {
@@ -134,6 +144,51 @@ private:
         return settings_.point ? std::optional(widen(*settings_.point)) : std::nullopt;
     }
 
+    /// In degrees.
+    [[nodiscard]] double errorTo(const Vec3& goal) const {
+        if (!isZero(aim_.direction())) {
+            return Aim::error(aim_.heading(), aim_.direction(), settings_.axes);
+        }
+        const auto errorFrom = [&](const Sight& sight) {
+            return Aim::error(sight.facing.value_or(aim_.heading()), sight.fromWorld.point(goal) - sight.eye,
+                              settings_.axes);
+        };
+        // Searching the scene is slow, but ends with the next frame.
+        if (ISceneNode* node =
+                hasSight_ && !isNew() ? nullptr : const_cast<LookAtAdapter*>(this)->locateOwner(target_.node())) {
+            const auto sight = sightOf(*node);
+            return sight ? errorFrom(*sight) : infinity;
+        }
+        return hasSight_ ? errorFrom(sight_) : infinity;
+    }
+
+    /// As the node stands now.
+    [[nodiscard]] std::optional<Sight> sightOf(ISceneNode& node) const {
+        if (settings_.joint.empty()) {
+            const auto parent = ParentSpace::of(node);
+            const Angles heading = model_.headingOf(rotationOf(node.getRotation()));
+            return parent ? std::optional(
+                                Sight{widen(node.getPosition()), parent->toLocal(), viewOf(node, *parent, heading)})
+                          : std::nullopt;
+        }
+        const auto joint = findJoint(node);
+        const auto toMesh = worldTransform(node).inverse();
+        if (!joint || !toMesh) {
+            return std::nullopt;
+        }
+        const Transform pose = JointControl::shownPose(*asAnimated(node), *joint);
+        const bool isYetToShowItsTurn = isRestored() && hasRest_ && !aim_.isAtRest();
+        return Sight{pose.origin, *toMesh,
+                     isYetToShowItsTurn ? std::nullopt : std::optional(facingOf(pose, faceOf(node, *joint)))};
+    }
+
+    /// Where a camera looks; for any other node, `heading`.
+    static Angles viewOf(ISceneNode& node, const ParentSpace& parent, const Angles& heading) {
+        const ICameraSceneNode* camera = asCamera(node);
+        const Vec3 view = camera ? parent.local(widen(camera->getTarget())) - widen(node.getPosition()) : Vec3();
+        return camera && isFinite(view) ? anglesOf(view, heading) : heading;
+    }
+
     /// Returns the new heading.
     Angles turnAfter(const Vec3& direction, double noise, double seconds) {
         if (!(dot(direction, direction) < 1e60)) {
@@ -149,7 +204,10 @@ private:
     /// Turns a node, whose position in its parent's space is `place`, after a point of the world.
     template <class Space>
     void face(ISceneNode& node, const Space& parent, const Vec3f& place, const Vec3& goal, double seconds) {
-        const Vec3 from = widen(place);
+        const Vec3 from = sight_.eye = widen(place);
+        if constexpr (!std::is_same_v<Space, WorldSpace>) {
+            sight_.fromWorld = parent.toLocal();
+        }
         placement_.setLocalRotation(
             node, model_.eulerFor(turnAfter(parent.local(goal) - from, parent.noiseAt(from), seconds)));
     }
@@ -159,24 +217,27 @@ private:
         if (settings_.joint.empty()) {
             turnNode(node, parent, seconds);
         } else {
-            turnJoint(node, seconds);
+            stepJoint(node, seconds);
         }
     }
 
     /// Takes over a rotation that someone else has given the node. A camera's is where it looks.
     void read(ISceneNode& node, const ParentSpace& parent) override {
         if (!settings_.joint.empty()) {
+            if (const auto sight = isNew() ? sightOf(node) : std::nullopt) {
+                keep(*sight);
+            }
             return;
         }
+        keep({widen(node.getPosition()), parent.toLocal(), std::nullopt});
         hasRest_ = hasRest_ && !isNew();
         if (!hasRest_) {
             placement_.forgetRotation();
         }
         const auto axes = placement_.takeTurn(node, ParentSpace());
         Angles heading = axes ? model_.headingOf(*axes) : aim_.heading();
-        if (const ICameraSceneNode* camera = asCamera(node); camera && !hasRest_) {
-            const Vec3 view = parent.local(widen(camera->getTarget())) - widen(node.getPosition());
-            heading = isFinite(view) ? anglesOf(view, heading) : heading;
+        if (!hasRest_ || (!hasGoal() && !isRestored())) {
+            heading = viewOf(node, parent, heading);
         }
         // A file keeps the rotation to six decimals, and the state keeps it exactly. A copy that has been
         // turned further than that is being set up anew.
@@ -187,6 +248,11 @@ private:
         } else if (!isRestored()) {
             aim_.setHeading(heading);
         }
+    }
+
+    void keep(const Sight& sight) {
+        sight_ = sight;
+        hasSight_ = true;
     }
 
     void turnNode(ISceneNode& node, const ParentSpace& parent, double seconds) {
@@ -205,53 +271,65 @@ private:
         }
     }
 
-    /// Whether no look-at before it on the node has posed the skeleton, which a second time would undo that one.
-    bool posesSkeleton(const ISceneNode& node) const {
-        for (ISceneNodeAnimator* other : node.getAnimators()) {
-            if (other->getType() == typeId && static_cast<LookAtAdapter*>(other)->joints_.isActive()) {
-                return other == this;
-            }
-        }
-        return true;
+    [[nodiscard]] std::optional<irr::u32> findJoint(ISceneNode& node) const {
+        const ISkinnedMesh* mesh = skinnedMeshOf(node);
+        const irr::s32 index = mesh ? mesh->getJointNumber(settings_.joint.c_str()) : -1;
+        return index < 0 ? std::nullopt : std::optional(static_cast<irr::u32>(index));
     }
 
-    void turnJoint(ISceneNode& node, double seconds) {
-        irr::scene::ISkinnedMesh* mesh = skinnedMeshOf(node);
-        const irr::s32 index = mesh ? mesh->getJointNumber(settings_.joint.c_str()) : -1;
-        const auto toMesh = worldTransform(node).inverse();
-        if (index < 0 || !toMesh) {
+    /// The model's forward and up, as Z and Y, in a joint's own space. They are the bind pose's rather than the
+    /// clip's, so that the clip's sway does not spoil the aim.
+    [[nodiscard]] Transform faceOf(ISceneNode& node, irr::u32 joint) const {
+        const Transform bind = Transform::from(skinnedMeshOf(node)->getAllJoints()[joint]->GlobalMatrix);
+        return bind.linear().inverse().value_or(Transform()) * rotationOf(model_.headingOf({}));
+    }
+    [[nodiscard]] Angles facingOf(const Transform& pose, const Transform& face) const {
+        return anglesOf(pose.direction(face.z), aim_.heading());
+    }
+
+    /// The joint turns when the skeleton is posed, as only then is its place known.
+    void stepJoint(ISceneNode& node, double seconds) {
+        const auto joint = findJoint(node);
+        if (!joint || !worldTransform(node).inverse()) {
             reportOnce(Fault::Missing, node,
                        "Joint is " + quoted(settings_.joint) +
                            ", but the node has no skinned mesh with such a joint, or has a scale of 0");
             return;
         }
-        IAnimatedMeshSceneNode& animated = *asAnimated(node);
-        joints_.take(animated);
-        if (posesSkeleton(node)) {
-            JointControl::pose(animated);
-        }
         if (!std::exchange(hasRest_, true)) {
             aim_.setRest(model_.headingOf({}));
             aim_.setHeading(aim_.rest());
         }
+        unspentSeconds_ += seconds;
+        joints_.take(*asAnimated(node), *joint, *this);
+        joints_.showChange(frame().timeMs());
+    }
 
-        irr::scene::IBoneSceneNode& bone = *animated.getJointNode(static_cast<irr::u32>(index));
-        const Transform above = *toMesh * parentTransform(bone);
-        if (const auto goal = goalPosition()) {
-            const Vec3 place = toMesh->point(*goal);
-            turnAfter(place - above.point(widen(bone.getPosition())), floatNoise * maxAbs(place), seconds);
-        } else {
-            aim_.returnToRest(seconds, rules());
-            if (aim_.isAtRest()) {
-                return;
-            }
+    std::optional<Transform> turn(IAnimatedMeshSceneNode& node, const PosedJoint& joint,
+                                  std::uint32_t timeMs) override {
+        const double seconds = std::exchange(unspentSeconds_, 0);
+        const auto toMesh = worldTransform(node).inverse();
+        if (!toMesh || findJoint(node) != joint.index) {
+            return std::nullopt;
         }
-        // From the bind pose rather than the clip's, so that the clip's sway does not spoil the aim.
-        const Transform bind = Transform::from(mesh->getAllJoints()[static_cast<irr::u32>(index)]->GlobalMatrix);
-        const Transform local =
-            above.inverse().value_or(Transform()) * model_.rotationFor(rotationOf(aim_.heading())) * bind;
-        bone.setRotation(eulerOf(rotationAlong(local.z, local.y)));
-        bone.updateAbsolutePositionOfAllChildren();
+        const Transform pose = joint.above * joint.local;
+        const Transform face = faceOf(node, joint.index);
+        const auto goal = goalPosition();
+        // Until its step, its target may be where it was a frame ago.
+        const bool hasStepped = clock().timeMs() == timeMs;
+        if (hasStepped && goal) {
+            const Vec3 place = toMesh->point(*goal);
+            turnAfter(place - pose.origin, floatNoise * maxAbs(place), seconds);
+        } else if (hasStepped) {
+            aim_.returnToRest(seconds, rules());
+        }
+        const auto toParent = joint.above.inverse();
+        if (!toParent || (!goal && aim_.isAtRest())) {
+            keep({pose.origin, *toMesh, facingOf(pose, face)});
+            return std::nullopt;
+        }
+        keep({pose.origin, *toMesh, std::nullopt});
+        return aligned(joint.local, face, *toParent * rotationOf(aim_.heading()));
     }
 
     void exchange(Progress& progress) override {
@@ -264,7 +342,10 @@ private:
     ModelAxis model_;
     bool free_ = true;
     bool hasRest_ = false;
+    bool hasSight_ = false;
     Aim aim_;
+    Sight sight_;
+    double unspentSeconds_ = 0; ///< Of the steps since its joint last turned.
     JointControl joints_;
 };
 

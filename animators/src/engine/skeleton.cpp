@@ -58,6 +58,31 @@ private:
     Bones bones_;
 };
 
+bool hasKeys(const ISkinnedMesh& mesh) {
+    const auto* joints = mesh.getAllJoints().const_pointer();
+    return std::any_of(joints, joints + mesh.getJointCount(), [](const ISkinnedMesh::SJoint* joint) {
+        return joint->PositionKeys.size() + joint->RotationKeys.size() + joint->ScaleKeys.size() > 0;
+    });
+}
+
+/// The engine never moves the rigid parts of a mesh that has no keys. Its nodes are also at frame -1, at which they
+/// show whatever pose another has left in it. A key that is there while the mesh counts its frames mends both.
+void giveOneFrame(ISkinnedMesh& mesh, ISceneManager& scene) {
+    auto& joints = mesh.getAllJoints();
+    for (irr::u32 i = 0; i < joints.size(); ++i) {
+        mesh.addPositionKey(joints[i])->frame = 1;
+    }
+    mesh.useAnimationFrom(&mesh);
+    for (irr::u32 i = 0; i < joints.size(); ++i) {
+        joints[i]->PositionKeys.clear();
+    }
+    forEachNode(*scene.getRootSceneNode(), [&](ISceneNode& each) {
+        if (skinnedMeshOf(each) == &mesh) {
+            asAnimated(each)->setFrameLoop(0, 0);
+        }
+    });
+}
+
 } // namespace
 
 IAnimatedMeshSceneNode* asAnimated(ISceneNode& node) {
@@ -66,41 +91,39 @@ IAnimatedMeshSceneNode* asAnimated(ISceneNode& node) {
     return animated && animated->getMesh() ? animated : nullptr;
 }
 
-irr::scene::ISkinnedMesh* skinnedMeshOf(ISceneNode& node) {
+ISkinnedMesh* skinnedMeshOf(ISceneNode& node) {
     IAnimatedMeshSceneNode* animated = asAnimated(node);
-    return animated && animated->getJointCount() > 0 ? static_cast<irr::scene::ISkinnedMesh*>(animated->getMesh())
-                                                     : nullptr;
+    return animated && animated->getJointCount() > 0 ? static_cast<ISkinnedMesh*>(animated->getMesh()) : nullptr;
 }
 
-void JointControl::take(IAnimatedMeshSceneNode& node) {
-    if (!node_.set(&node)) {
-        return;
+void animateJoints(ISkinnedMesh& mesh, float frame) {
+    mesh.animateMesh(std::max(frame, 0.0F), 1); // The mesh takes -1 to mean that it is animated already.
+}
+
+irr::scene::IMesh* meshAtFrame(IAnimatedMeshSceneNode& node, float frame) {
+    if (ISkinnedMesh* mesh = skinnedMeshOf(node)) {
+        animateJoints(*mesh, frame);
+        mesh->skinMesh();
+        return mesh;
+    }
+    const float whole = std::floor(std::max(frame, 0.0F));
+    const float thousandths = std::max(frame - whole, 0.0F) * 1000;
+    return node.getMesh()->getMesh(static_cast<irr::s32>(whole), static_cast<irr::s32>(thousandths),
+                                   node.getStartFrame(), node.getEndFrame());
+}
+
+void prepareBones(IAnimatedMeshSceneNode& node) {
+    if (ISkinnedMesh& mesh = *skinnedMeshOf(node); mesh.getFrameCount() == 0 && !hasKeys(mesh)) {
+        giveOneFrame(mesh, *node.getSceneManager());
     }
     if (hasForeignBones(node)) {
         renewBones(node);
     }
-    // The engine would save bones as nodes of no type, and complain of each on loading.
-    for (const auto& bone : bonesOf(node)) {
-        bone->setIsDebugObject(true);
-    }
 }
 
-void JointControl::pose(IAnimatedMeshSceneNode& node) {
-    node.setJointMode(irr::scene::EJUOR_CONTROL);
-    node.updateAbsolutePosition(); // Bones place what is attached to them from this, and only here.
-    node.animateJoints();
-}
-
-void JointControl::release() {
-    if (ISceneNode* node = node_.livingNode(); node && node->getReferenceCount() > 0) {
-        asAnimated(*node)->setJointMode(irr::scene::EJUOR_READ);
-    }
-    node_.clear();
-}
-
-void JointControl::prepareClone(ISceneNode& clone) const {
-    if (isActive() && skinnedMeshOf(clone)) {
-        clone.addAnimator(Grabbed<BoneHolder>(new BoneHolder(clone, bonesOf(*asAnimated(*node_.livingNode())))).get());
+void lendBones(IAnimatedMeshSceneNode& original, ISceneNode& clone) {
+    if (skinnedMeshOf(clone)) {
+        clone.addAnimator(Grabbed<BoneHolder>(new BoneHolder(clone, bonesOf(original))).get());
     }
 }
 

@@ -1,36 +1,26 @@
 #pragma once
 
-#include "engine/reference.h"
+#include "engine/nodes.h"
 
 namespace irranim::detail {
 
 using irr::scene::IAnimatedMeshSceneNode;
+using irr::scene::ISkinnedMesh;
 
 /// The node, if it is an animated mesh node that has a mesh.
 IAnimatedMeshSceneNode* asAnimated(ISceneNode& node);
-/// The same, if that mesh has joints.
-irr::scene::ISkinnedMesh* skinnedMeshOf(ISceneNode& node);
+/// That mesh, if it has joints.
+ISkinnedMesh* skinnedMeshOf(ISceneNode& node);
 
-/// While it lives, bone nodes drive a skinned mesh, which then moves only when pose() is called.
-class JointControl {
-public:
-    JointControl() = default;
-    JointControl(const JointControl&) = delete;
-    JointControl& operator=(const JointControl&) = delete;
-    ~JointControl() { release(); }
+/// Sets the joints' local matrices to a frame. Nodes share their mesh, so this lasts only until the next uses it.
+void animateJoints(ISkinnedMesh& mesh, float frame);
+/// The node's mesh as it draws it at a frame, for as long. Null if that frame has none.
+irr::scene::IMesh* meshAtFrame(IAnimatedMeshSceneNode& node, float frame);
 
-    [[nodiscard]] bool isActive() const { return node_.livingNode() != nullptr; }
-    void take(IAnimatedMeshSceneNode& node);
-    /// Sets the bones to the clip's current frame.
-    static void pose(IAnimatedMeshSceneNode& node);
-    void release();
-
-    /// The engine's clone of a node with bones goes on using the original's, and crashes when they are gone.
-    /// This keeps them alive until the clone has been given its own.
-    void prepareClone(ISceneNode& clone) const;
-
-private:
-    Reference node_;
-};
+/// Readies a node that has a skinned mesh for being posed through bone nodes of its own.
+void prepareBones(IAnimatedMeshSceneNode& node);
+/// The engine's clone of a node with bones goes on using the original's, and crashes when they are gone.
+/// This keeps them alive until the clone has been given its own.
+void lendBones(IAnimatedMeshSceneNode& original, ISceneNode& clone);
 
 } // namespace irranim::detail

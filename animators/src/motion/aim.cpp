@@ -71,13 +71,13 @@ void Aim::returnToRest(double seconds, const Rules& rules) {
     turn(rest_, seconds, rules);
 }
 
-double Aim::error(const Rules& rules) const {
-    if (isZero(direction_)) {
+double Aim::error(const Angles& heading, const Vec3& direction, LookAxes axes) {
+    if (isZero(direction) || !isFinite(direction)) {
         return infinity;
     }
-    Rules unlimited;
-    unlimited.axes = rules.axes;
-    return turnBetween(heading_, goalFor(widen(direction_), 0, unlimited));
+    const Angles goal = anglesOf(direction, heading);
+    return turnBetween(heading, {axes == LookAxes::Pitch ? heading.yaw : goal.yaw,
+                                 axes == LookAxes::Yaw ? heading.pitch : goal.pitch});
 }
 
 } // namespace irranim::detail

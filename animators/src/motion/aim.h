@@ -41,8 +41,10 @@ public:
     [[nodiscard]] const Angles& heading() const { return heading_; }
     [[nodiscard]] const Angles& rest() const { return rest_; }
     [[nodiscard]] bool isAtRest() const { return turnBetween(heading_, rest_) < 1e-9; }
-    /// Degrees from the last direction, on the axes that it turns; infinity if there is none.
-    [[nodiscard]] double error(const Rules& rules) const;
+    /// The last that it followed; zero if it has forgotten that.
+    [[nodiscard]] Vec3 direction() const { return widen(direction_); }
+    /// Degrees from a heading to a direction, on these axes; infinity for no direction.
+    [[nodiscard]] static double error(const Angles& heading, const Vec3& direction, LookAxes axes);
 
     void exchange(Progress& progress) {
         progress("Heading", heading_);

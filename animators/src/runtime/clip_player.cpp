@@ -1,5 +1,6 @@
 #include "runtime/clip_player.h"
 
+#include "runtime/frame.h"
 #include "settings/text.h"
 
 #include <utility>
@@ -14,6 +15,11 @@ constexpr std::array<const char*, 4> clipNames{"IdleClip", "WalkClip", "RunClip"
 bool playsEverything(IAnimatedMeshSceneNode& node) {
     return node.getStartFrame() == 0 &&
            static_cast<irr::u32>(node.getEndFrame()) + 1 == node.getMesh()->getFrameCount();
+}
+
+/// In frames/s. The engine leaves an MD3's uninitialised, so that has the rate of a new node.
+float ownRateOf(const irr::scene::IAnimatedMesh& mesh) {
+    return mesh.getMeshType() == irr::scene::EAMT_MD3 ? 25 : mesh.getAnimationSpeed();
 }
 
 const Clip& clipFor(const Clips& clips, ClipPlayer::Activity activity) {
@@ -35,6 +41,9 @@ bool hasAnyClip(const Clips& clips) {
 
 void ClipPlayer::noteChange(const Clips& before, const Clips& after) {
     inUse_ = inUse_ || hasAnyClip(after);
+    if (node_.isSet() && !hasAnyClip(after)) {
+        handBack(node_.livingNode());
+    }
     if (wanted_ != Activity::None) {
         const Clip& was = clipFor(before, wanted_);
         const Clip& is = clipFor(after, wanted_);
@@ -42,6 +51,17 @@ void ClipPlayer::noteChange(const Clips& before, const Clips& after) {
             wanted_ = Activity::None;
         }
     }
+}
+
+void ClipPlayer::handBack(ISceneNode* node) {
+    if (IAnimatedMeshSceneNode* animated = node ? asAnimated(*node) : nullptr) {
+        animated->setAnimationSpeed(playing_ == Activity::None ? ownRateOf(*animated->getMesh()) : meshRate_);
+        animated->setLoopMode(true);
+    }
+    node_.clear();
+    joints_.release();
+    wanted_ = playing_ = Activity::None;
+    resuming_ = inUse_ = false;
 }
 
 std::optional<std::string> ClipPlayer::start(ISceneNode& node, const Clips& clips, Activity activity) {
@@ -68,12 +88,18 @@ std::optional<std::string> ClipPlayer::start(ISceneNode& node, const Clips& clip
         return std::string(name) + " ends at frame " + numberText(last) + ", but the mesh has " +
                numberText(mesh.getFrameCount()) + " frames";
     }
-    meshRate_ = clip.name.empty() ? mesh.getAnimationSpeed() : static_cast<float>(md2Rate);
+    meshRate_ = clip.name.empty() ? ownRateOf(mesh) : static_cast<float>(md2Rate);
     playing_ = activity;
+    node_.set(&node);
 
-    if (skinnedMeshOf(node) && (clips.fadeTime > 0 || joints_.isActive())) {
+    const bool posesBones = skinnedMeshOf(node) && (clips.fadeTime > 0 || joints_.isActive());
+    const std::uint32_t timeMs = Frame::of(node.getSceneManager())->timeMs();
+    const Fade restored = std::exchange(restoredFade_, {});
+    if (posesBones) {
         joints_.take(*animated);
-        animated->setTransitionTime(wasPlaying ? clips.fadeTime : 0); // The first clip has nothing to fade from.
+        // The first clip has nothing to fade from.
+        joints_.beginFade(resuming ? restored : Fade{animated->getFrameNr(), 0, wasPlaying ? clips.fadeTime : 0},
+                          timeMs);
     }
     animated->setLoopMode(activity != Activity::Jump);
     animated->setAnimationSpeed(meshRate_);
@@ -81,10 +107,19 @@ std::optional<std::string> ClipPlayer::start(ISceneNode& node, const Clips& clip
     if (resuming) {
         animated->setCurrentFrame(frame_);
     }
+    if (posesBones) {
+        joints_.showChange(timeMs);
+    }
     return std::nullopt;
 }
 
 std::optional<std::string> ClipPlayer::play(ISceneNode& node, const Clips& clips, Activity activity, double speed) {
+    if (!hasAnyClip(clips)) {
+        // They were cleared before it knew its node, which a file or a clone may have brought frozen.
+        const IAnimatedMeshSceneNode* animated = asAnimated(node);
+        handBack(resuming_ && animated && animated->getAnimationSpeed() == 0 ? &node : nullptr);
+        return std::nullopt;
+    }
     if (activity == Activity::Jump && !clips.jump.isSet()) {
         activity = speed > 0 ? Activity::Walk : Activity::Idle;
     }
@@ -112,9 +147,6 @@ std::optional<std::string> ClipPlayer::play(ISceneNode& node, const Clips& clips
             static_cast<float>(playing_ == activity || playing_ == Activity::Idle ? matched : 0));
         frame_ = animated->getFrameNr();
     }
-    if (animated && joints_.isActive()) {
-        JointControl::pose(*animated);
-    }
     return missing;
 }
 
@@ -123,6 +155,13 @@ void ClipPlayer::exchange(Progress& progress) {
     if (inUse_ || progress.isReading()) {
         progress.choice("Clip", wanted_, activities);
         progress("ClipFrame", frame_);
+        Fade fade = joints_.isActive() && !progress.isReading() ? joints_.fade() : restoredFade_;
+        bool fades = !fade.isOver();
+        progress.ifPresent("ClipFade", fades, fade.fromFrame, fade.elapsed, fade.duration);
+        progress.require(fade.elapsed >= 0);
+        if (progress.isReading()) {
+            restoredFade_ = fades && progress.isValid() ? fade : Fade();
+        }
     }
     resuming_ = progress.isReading() ? wanted_ != Activity::None : resuming_;
 }

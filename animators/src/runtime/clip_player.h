@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/skeleton.h"
+#include "engine/reference.h"
 #include "motion/progress.h"
+#include "runtime/joint_control.h"
 #include "settings/field.h"
 
 namespace irranim::detail {
@@ -27,8 +28,12 @@ public:
 
 private:
     std::optional<std::string> start(ISceneNode& node, const Clips& clips, Activity activity);
+    /// Leaves the node playing as one without clips does.
+    void handBack(ISceneNode* node);
 
+    Reference node_;
     JointControl joints_;
+    Fade restoredFade_;
     float meshRate_ = 0; ///< Frames/s of the current clip when it has none of its own.
     float frame_ = 0;
     Activity wanted_ = Activity::None;
