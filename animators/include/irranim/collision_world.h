@@ -9,7 +9,8 @@ namespace irranim {
 /// Upright in the world, whatever its node's rotation and scale.
 struct Capsule {
     explicit Capsule(float unitsPerMetre = 1);
-    /// As tall as the node's bounding box is now, and as wide as that box's narrower side.
+    /// As tall as the node's mesh is drawn now, and as wide as its narrower side. A node with no mesh is measured
+    /// by its descendants' meshes, or else by its bounding box.
     static Capsule around(const irr::scene::ISceneNode& node);
 
     float radius = 0.3F;
@@ -31,8 +32,9 @@ public:
                                               const Surface& surface = {}) = 0;
     virtual std::optional<ColliderId> addTriangles(const std::vector<irr::core::triangle3df>& triangles,
                                                    const Surface& surface = {}) = 0;
-    /// Copies the triangles of the node and its descendants, visible or not: mesh, octree, cube, sphere
-    /// and terrain nodes, and the first frame of animated meshes.
+    /// Copies the triangles of the node and its descendants where they are drawn, visible or not: mesh, octree,
+    /// cube, sphere, terrain and Quake 3 shader nodes. An animated mesh gives the frame that it holds still at, or
+    /// else the first of its loop. Water counts only if it is the node itself.
     virtual std::optional<ColliderId> addNode(irr::scene::ISceneNode* node, const Surface& surface = {}) = 0;
     /// Copies the triangles, which then follow the nodes that the selector names. It is not kept.
     virtual std::optional<ColliderId> addSelector(irr::scene::ITriangleSelector* selector,

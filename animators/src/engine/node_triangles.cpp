@@ -1,19 +1,35 @@
 #include "engine/node_triangles.h"
 
+#include "engine/skeleton.h"
+
 namespace irranim::detail {
 namespace {
 
 using namespace irr::scene;
 
-IMesh* meshOf(ISceneNode& node) {
+float frameOf(const IAnimatedMeshSceneNode& node, MeshPose pose) {
+    const bool hasEnded = !node.getLoopMode() && node.getFrameNr() == static_cast<float>(node.getEndFrame());
+    const bool holdsStill = node.getAnimationSpeed() == 0 || hasEnded;
+    return pose == MeshPose::Now || holdsStill ? node.getFrameNr() : static_cast<float>(node.getStartFrame());
+}
+
+IMesh* meshOf(ISceneNode& node, MeshPose pose) {
     if (node.getType() == ESNT_ANIMATED_MESH) {
-        IAnimatedMesh* mesh = static_cast<IAnimatedMeshSceneNode&>(node).getMesh();
-        return mesh ? mesh->getMesh(0) : nullptr;
+        IAnimatedMeshSceneNode* animated = asAnimated(node);
+        return animated ? meshAtFrame(*animated, frameOf(*animated, pose)) : nullptr;
     }
     if (node.getType() == ESNT_TERRAIN) {
         return static_cast<ITerrainSceneNode&>(node).getMesh();
     }
     return isSolidType(node) ? static_cast<IMeshSceneNode&>(node).getMesh() : nullptr;
+}
+
+/// An animated mesh node draws each rigid part of a skinned mesh where its joint is; other nodes do not.
+Transform placeOf(const IMeshBuffer& buffer, ISceneNode& node) {
+    IAnimatedMeshSceneNode* animated = asAnimated(node);
+    return animated && animated->getMesh()->getMeshType() == EAMT_SKINNED
+               ? Transform::from(static_cast<const SSkinMeshBuffer&>(buffer).Transformation)
+               : Transform();
 }
 
 template <class Index>
@@ -51,17 +67,51 @@ void appendTerrain(ITerrainSceneNode& terrain, const IMeshBuffer& heights, std::
     setDetail([&](irr::s32 patch) { return drawnDetail[static_cast<irr::u32>(patch)]; });
 }
 
+void transformFrom(std::size_t first, std::vector<Triangle>& triangles, const Transform& transform) {
+    if (transform == Transform()) {
+        return;
+    }
+    for (std::size_t i = first; i < triangles.size(); ++i) {
+        for (Vec3f* corner : {&triangles[i].pointA, &triangles[i].pointB, &triangles[i].pointC}) {
+            *corner = narrow(transform.point(widen(*corner)));
+        }
+    }
+}
+
 } // namespace
+
+std::vector<Triangle> transformed(std::vector<Triangle> triangles, const Transform& transform) {
+    transformFrom(0, triangles, transform);
+    return triangles;
+}
 
 bool isSolidType(const ISceneNode& node) {
     const auto type = node.getType();
     return type == ESNT_MESH || type == ESNT_OCTREE || type == ESNT_CUBE || type == ESNT_SPHERE ||
-           type == ESNT_TERRAIN || type == ESNT_ANIMATED_MESH;
+           type == ESNT_TERRAIN || type == ESNT_ANIMATED_MESH || type == ESNT_Q3SHADER_SCENE_NODE ||
+           type == ESNT_WATER_SURFACE;
+}
+
+void forEachSolid(ISceneNode& top, FunctionRef<void(ISceneNode&)> visit) {
+    forEachNode(top, [&](ISceneNode& each) {
+        if (isSolidType(each) && (&each == &top || (!each.isDebugObject() && each.getType() != ESNT_WATER_SURFACE))) {
+            visit(each);
+        }
+    });
+}
+
+bool isLoadable(const ISceneNode& node) {
+    return node.getType() != ESNT_Q3SHADER_SCENE_NODE;
+}
+
+bool loadsSameTriangles(ISceneNode& node) {
+    const IAnimatedMeshSceneNode* animated = asAnimated(node);
+    return isLoadable(node) && (!animated || frameOf(*animated, MeshPose::Lasting) <= 0);
 }
 
 std::size_t countTriangles(ISceneNode& node) {
     std::size_t count = 0;
-    const IMesh* mesh = meshOf(node);
+    const IMesh* mesh = meshOf(node, MeshPose::Lasting);
     for (irr::u32 i = 0; mesh && i < mesh->getMeshBufferCount(); ++i) {
         const IMeshBuffer& buffer = *mesh->getMeshBuffer(i);
         count += node.getType() == ESNT_TERRAIN ? std::size_t{2} * buffer.getVertexCount() : buffer.getIndexCount() / 3;
@@ -69,12 +119,13 @@ std::size_t countTriangles(ISceneNode& node) {
     return count;
 }
 
-std::vector<Triangle> trianglesOf(ISceneNode& node) {
+std::vector<Triangle> trianglesOf(ISceneNode& node, MeshPose pose) {
     std::vector<Triangle> triangles;
     triangles.reserve(countTriangles(node));
-    const IMesh* mesh = meshOf(node);
+    const IMesh* mesh = meshOf(node, pose);
     for (irr::u32 i = 0; mesh && i < mesh->getMeshBufferCount(); ++i) {
         const IMeshBuffer& buffer = *mesh->getMeshBuffer(i);
+        const std::size_t first = triangles.size();
         if (node.getType() == ESNT_TERRAIN) {
             appendTerrain(static_cast<ITerrainSceneNode&>(node), buffer, triangles);
         } else if (buffer.getIndexType() == irr::video::EIT_32BIT) {
@@ -83,6 +134,7 @@ std::vector<Triangle> trianglesOf(ISceneNode& node) {
         } else {
             appendIndexed(buffer, buffer.getIndices(), buffer.getIndexCount(), triangles);
         }
+        transformFrom(first, triangles, placeOf(buffer, node));
     }
     return triangles;
 }

@@ -5,6 +5,33 @@
 #include "settings/field_text.h"
 #include "settings/text.h"
 
+namespace irranim::detail {
+namespace {
+
+/// Around what the node draws, or else its descendants, or else its bounding box.
+Box boundsOf(ISceneNode& node, const Transform& fromWorld) {
+    Box box;
+    const auto addCorners = [&](ISceneNode& each) {
+        const Transform place = fromWorld * surfaceTransform(each);
+        for (const Triangle& triangle : trianglesOf(each, MeshPose::Now)) {
+            for (const Vec3f& corner : {triangle.pointA, triangle.pointB, triangle.pointC}) {
+                box.add(place.point(widen(corner)));
+            }
+        }
+    };
+    if (countTriangles(node) > 0) {
+        addCorners(node);
+    } else {
+        forEachSolid(node, addCorners);
+    }
+    const irr::core::aabbox3df& own = node.getBoundingBox();
+    return box.low.Y <= box.high.Y ? box
+                                   : (fromWorld * worldTransform(node)).box({widen(own.MinEdge), widen(own.MaxEdge)});
+}
+
+} // namespace
+} // namespace irranim::detail
+
 irranim::Capsule::Capsule(float unitsPerMetre) {
     detail::scale(detail::fieldsOf(*this), unitsPerMetre);
 }
@@ -12,9 +39,10 @@ irranim::Capsule::Capsule(float unitsPerMetre) {
 irranim::Capsule irranim::Capsule::around(const irr::scene::ISceneNode& node) {
     using namespace detail;
     // Stood upright but not yawed, so that the width does not depend on the way it faces.
-    const Transform axes = worldTransform(node).linear();
-    const Transform upright = transposed(rotationOf(Angles{ModelAxis().headingOf(axes).yaw, 0})) * axes;
-    const Box box = upright.box({widen(node.getBoundingBox().MinEdge), widen(node.getBoundingBox().MaxEdge)});
+    const Transform pose = worldTransform(node);
+    const Transform upright =
+        transposed(rotationOf(Angles{ModelAxis().headingOf(pose).yaw, 0})) * Transform::translation(-pose.origin);
+    const Box box = boundsOf(const_cast<ISceneNode&>(node), upright); // The engine has no const way to a mesh.
     const Vec3f size = narrow(box.high - box.low);
     Capsule capsule;
     capsule.radius = 0.5F * std::min({size.X, size.Y, size.Z});
@@ -94,8 +122,8 @@ Complaint ColliderBuilder::addTriangles(const std::vector<Triangle>& triangles, 
 
 Complaint ColliderBuilder::addMesh(ISceneNode& node) {
     const std::size_t before = parts.size();
-    auto complaint = addTriangles(trianglesOf(node), &node);
-    if (parts.size() > before) {
+    auto complaint = addTriangles(trianglesOf(node, MeshPose::Lasting), &node);
+    if (parts.size() > before && loadsSameTriangles(node)) {
         parts.back()->source = NodePart::Source::Mesh;
     }
     return complaint;
@@ -106,18 +134,12 @@ Complaint ColliderBuilder::addNode(ISceneNode* node) {
         return "the node is null";
     }
     std::size_t count = 0;
-    forEachNode(*node, [&](ISceneNode& each) { count += countTriangles(each); });
+    forEachSolid(*node, [&](ISceneNode& each) { count += countTriangles(each); });
     if (count == 0) {
-        return describeNode(node) +
-               " and its descendants have no triangles; a collider needs a mesh, octree, cube, sphere or terrain node";
+        return describeNode(node) + " and its descendants have no triangles; a collider needs a node that draws a mesh";
     }
     Complaint complaint = tooMany(count);
-    findNode(*node, [&](ISceneNode& each) {
-        if (!complaint && isSolidType(each) && (&each == node || !each.isDebugObject())) {
-            complaint = addMesh(each);
-        }
-        return complaint.has_value();
-    });
+    forEachSolid(*node, [&](ISceneNode& each) { complaint = complaint ? complaint : addMesh(each); });
     return complaint;
 }
 

@@ -5,18 +5,6 @@
 
 namespace irranim::detail {
 
-std::vector<Triangle> transformed(std::vector<Triangle> triangles, const Transform& transform) {
-    if (transform == Transform()) {
-        return triangles;
-    }
-    for (Triangle& triangle : triangles) {
-        for (Vec3f* corner : {&triangle.pointA, &triangle.pointB, &triangle.pointC}) {
-            *corner = narrow(transform.point(widen(*corner)));
-        }
-    }
-    return triangles;
-}
-
 bool NodePart::setTriangles(const std::vector<Triangle>& triangles, ISceneNode* follows) {
     const auto build = [&](const std::vector<Triangle>& placed) {
         const auto inRange = [](const Triangle& t) {

@@ -38,8 +38,6 @@ private:
     Transform meshToNode_;
 };
 
-std::vector<Triangle> transformed(std::vector<Triangle> triangles, const Transform& transform);
-
 /// The node that a part of a CollisionWorld follows, if it has one and that is alive.
 inline ISceneNode* nodeOf(const ColliderPart& part) {
     return static_cast<const NodePart&>(part).node.livingNode();
