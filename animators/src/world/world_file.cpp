@@ -47,13 +47,16 @@ std::string shapeText(const NodePart& part) {
     case NodePart::Source::Triangles:
         break;
     }
+    // Those of a node that no load brings back stay where they are in the world.
+    const bool staysBehind = nodeOf(part) && !isLoadable(*nodeOf(part));
     std::string text = "triangles";
-    for (const Triangle& triangle : part.triangles()) {
+    for (const Triangle& triangle :
+         transformed(part.triangles(), staysBehind ? surfaceTransform(*nodeOf(part)) : Transform())) {
         for (const Vec3f& corner : {triangle.pointA, triangle.pointB, triangle.pointC}) {
             text += ' ' + textOf(corner.X) + ' ' + textOf(corner.Y) + ' ' + textOf(corner.Z);
         }
     }
-    return node.empty() ? text : text + " on " + node;
+    return node.empty() || staysBehind ? text : text + " on " + node;
 }
 
 /// Takes the attribute if it is "Collider7", "Collider7.Part2" or a setting such as "Collider7.Friction".
