@@ -39,6 +39,30 @@ TEST_F(Heap, ASteadyFrameAllocatesNothing) {
     EXPECT_GT(events, 30);
 }
 
+TEST_F(Heap, ClipsFadesAndJointLookAtsAllocateNothing) {
+    auto* robot = scene->addAnimatedMeshSceneNode(scene->getMesh(IRRANIM_SOURCE_DIR "/media/robot.b3d"));
+    WaypointSettings walk;
+    walk.waypoints = {{0, 0, 0.5F}, {0, 0, 0}};
+    walk.waypoints[0].wait = 0.3F;
+    walk.repeat = Repeat::Loop;
+    walk.clips = {Clip(0, 60), Clip(70, 100), {}, {}};
+    attach(robot, walk);
+    LookAtSettings look;
+    look.target = addNode({3, 2, 1});
+    look.joint = "head";
+    attach(robot, look);
+    std::size_t before = 0;
+    int changes = 0;
+    for (irr::u32 time = 0; time < 5000; time += 16) {
+        before = time < 200 ? heapUse().allocations : before;
+        const irr::s32 first = robot->getStartFrame();
+        scene->getRootSceneNode()->OnAnimate(time);
+        changes += robot->getStartFrame() != first ? 1 : 0;
+    }
+    EXPECT_EQ(heapUse().allocations - before, 0U);
+    EXPECT_GT(changes, 4);
+}
+
 TEST_F(Heap, ASmallMeshTakes128BytesATriangleAnd1280ForItself) {
     CollisionWorld* own = world();
     for (const bool round : {false, true}) {
