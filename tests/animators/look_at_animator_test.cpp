@@ -168,6 +168,73 @@ TEST_F(LookAt, ACameraTurnsFromWhereItLooks) {
     EXPECT_TRUE(near(viewOf(camera), bearing(135) / 10));
 }
 
+TEST_F(LookAt, IsOnTargetJudgesANewGoalOrSettingAtOnce) {
+    irr::scene::IAnimatedMesh* robot = scene->getMesh(IRRANIM_SOURCE_DIR "/media/robot.b3d");
+    ISceneNode* turned = addNode({4, 5, 6});
+    turned->setRotation({0, 90, 0});
+    turned->setScale(vector3df(2));
+    for (ISceneNode* parent : {scene->getRootSceneNode(), turned}) {
+        for (const std::string kind : {"node", "camera", "joint"}) {
+            SCOPED_TRACE(kind + (parent == turned ? " under a parent" : ""));
+            const vector3df ahead = axisOf(parent) * 10;
+            const vector3df aside = axisOf(parent, {1, 0, 0}) * 10;
+            ISceneNode* node = addNode({1, 2, 3}, parent);
+            vector3df eye = placeOf(node);
+            auto settings = lookAt(nullptr, 90);
+            if (kind == "camera") {
+                node = scene->addCameraSceneNode(parent, {1, 2, 3}, eye + ahead);
+            } else if (kind == "joint") {
+                auto* model = scene->addAnimatedMeshSceneNode(robot, parent, -1, {1, 2, 3});
+                model->setFrameLoop(0, 0);
+                node = model;
+                eye.Y += 1.52F * parent->getScale().Y;
+                settings.joint = "head";
+            }
+            settings.point = eye + ahead;
+            auto* look = attach(node, settings);
+            for (int round = 0; round < 3; ++round) { // Before its first frame, after one, and after the short cut.
+                EXPECT_TRUE(look->isOnTarget());
+                EXPECT_TRUE(look->setPoint(eye + ahead + vector3df(0, 0.001F, 0)) && look->isOnTarget());
+                EXPECT_TRUE(look->setPoint(eye + aside) && !look->isOnTarget());
+                EXPECT_TRUE(look->setSetting("Tolerance", "91") && look->isOnTarget());
+                EXPECT_TRUE(look->setSetting("Tolerance", "1") && !look->isOnTarget());
+                EXPECT_TRUE(look->setSetting("Axes", "Pitch") && look->isOnTarget());
+                EXPECT_TRUE(look->setSettings(settings) && look->isOnTarget());
+                EXPECT_TRUE(look->setTarget(nullptr) && !look->isOnTarget());
+                EXPECT_TRUE(look->setTarget(addNode(eye - ahead)) && !look->isOnTarget());
+                EXPECT_TRUE(look->setTarget(addNode(eye + ahead)) && look->isOnTarget());
+                runTo(seconds() + 0.02 + 0.1 * round);
+                EXPECT_TRUE(look->setSetting("Offset", "0 5 0") && !look->isOnTarget());
+                EXPECT_TRUE(look->setSetting("Offset", "0 0 0") && look->isOnTarget());
+            }
+            // A camera's view does not depend on it.
+            EXPECT_TRUE(look->setSetting("Forward", "1 0 0"));
+            EXPECT_EQ(look->isOnTarget(), kind == "camera");
+            look->setPoint(eye + aside);
+            EXPECT_EQ(look->isOnTarget(), kind != "camera");
+        }
+    }
+}
+
+TEST_F(LookAt, IsOnTargetJudgesFromWhereItHasMovedToAlsoAfterALoadOrItsNodesEnd) {
+    ISceneNode* watcher = addNode();
+    watcher->setName("watcher");
+    convey(watcher, {10, 0, 0});
+    auto* look = aimAt(watcher, addNode({10, 0, 10}));
+    runTo(1);
+    EXPECT_TRUE(look->setPoint({10, 0, 1}) && look->isOnTarget());
+
+    const std::string file = save();
+    look->grab();
+    scene->clear();
+    EXPECT_TRUE(look->setSetting("Forward", "1 0 0") && !look->isOnTarget());
+    look->drop();
+    load(file);
+    look = find<LookAtAnimator>(node("watcher"));
+    EXPECT_TRUE(look->setPoint({10, 0, 2}) && look->isOnTarget());
+    EXPECT_TRUE(look->setPoint({0, 0, 2}) && !look->isOnTarget());
+}
+
 TEST(LookAtAnyFrameRate, ATargetThatOutrunsItIsPursuedAlike) {
     expectSameAtEveryFrameRate(
         [](Stage& stage) {

@@ -163,5 +163,62 @@ TEST_P(Animations, AHeadTracksWhileTheBodyWalks) {
     EXPECT_LT(poseDifference(ninja, plain), 1);
 }
 
+using ClipRates = OnStage;
+
+TEST_F(ClipRates, AnMd3PlaysAsFastAsAPlainNode) {
+    irr::scene::IAnimatedMesh* mesh = makeMd3(*scene);
+    mesh->setAnimationSpeed(-7e20F); // What the engine leaves there is chance.
+    IAnimatedMeshSceneNode* model = scene->addAnimatedMeshSceneNode(mesh);
+    const IAnimatedMeshSceneNode* plain = scene->addAnimatedMeshSceneNode(mesh);
+    WaypointSettings settings;
+    settings.clips.idle = Clip(0, 8);
+    attach(model, settings);
+    runTo(0.2);
+    EXPECT_FLOAT_EQ(model->getAnimationSpeed(), 25);
+    EXPECT_FLOAT_EQ(model->getFrameNr(), plain->getFrameNr());
+}
+
+TEST_F(ClipRates, ClearedClipsHandTheMeshBackAtOnceAtItsOwnRate) {
+    IAnimatedMeshSceneNode* robot =
+        scene->addAnimatedMeshSceneNode(scene->getMesh(IRRANIM_SOURCE_DIR "/media/robot.b3d"));
+    robot->setName("robot");
+    WaypointSettings settings;
+    settings.waypoints = {{0, 0, 0.1F}};
+    settings.clips.walk = Clip(70, 100, 0.5F);
+    auto* walker = attach(robot, settings);
+    runTo(1);
+    ASSERT_EQ(robot->getAnimationSpeed(), 0);
+    const std::string frozen = save();
+
+    ASSERT_TRUE(walker->setSetting("WalkClip", ""));
+    EXPECT_FLOAT_EQ(robot->getAnimationSpeed(), 30);
+    robot->setFrameLoop(0, 60);
+    robot->setAnimationSpeed(10);
+    runTo(2);
+    EXPECT_NEAR(robot->getFrameNr(), 10, 1e-3);
+    ASSERT_TRUE(walker->setSetting("IdleClip", "110 to 130"));
+    frame();
+    EXPECT_EQ(loopOf(robot), std::pair(110, 130));
+
+    scene->clear();
+    load(frozen);
+    ASSERT_TRUE(find<WaypointAnimator>(node("robot"))->setSetting("WalkClip", ""));
+    frame();
+    EXPECT_FLOAT_EQ(static_cast<IAnimatedMeshSceneNode*>(node("robot"))->getAnimationSpeed(), 30);
+}
+
+TEST_F(ClipRates, ClipsClearedInAJumpLeaveTheMeshLooping) {
+    IAnimatedMeshSceneNode* model = scene->addAnimatedMeshSceneNode(makeMd3(*scene));
+    CharacterSettings settings;
+    settings.world = world();
+    settings.clips.jump = Clip(2, 5);
+    auto* character = attach(model, settings);
+    runTo(0.5);
+    ASSERT_FALSE(model->getLoopMode());
+    settings.clips = {};
+    ASSERT_TRUE(character->setSettings(settings));
+    EXPECT_TRUE(model->getLoopMode());
+}
+
 } // namespace
 } // namespace irranim::test

@@ -8,7 +8,7 @@ find_path(IRRANIM_SAMPLE_MEDIA NAMES sydney.md2.gz sydney.md2 NO_DEFAULT_PATH
     PATHS /usr/share/doc/libirrlicht-dev/media ${IRRLICHT_INCLUDE_DIR}/../media)
 if(IRRANIM_SAMPLE_MEDIA)
     file(MAKE_DIRECTORY ${samples_dir})
-    foreach(name sydney.md2 ninja.b3d terrain-heightmap.bmp map-20kdm2.pk3)
+    foreach(name sydney.md2 faerie.md2 gun.md2 ninja.b3d earth.x terrain-heightmap.bmp map-20kdm2.pk3)
         if(EXISTS ${IRRANIM_SAMPLE_MEDIA}/${name})
             file(COPY ${IRRANIM_SAMPLE_MEDIA}/${name} DESTINATION ${samples_dir})
         else()
