@@ -75,8 +75,9 @@ void addRigidPart(ISkinnedMesh& mesh, MeshJoint* joint) {
 IAnimatedMeshSceneNode* addFinished(ISceneManager& scene, ISkinnedMesh* mesh) {
     mesh->finalize();
     scene.getMeshCache()->addMesh("made.x", mesh);
+    IAnimatedMeshSceneNode* node = scene.addAnimatedMeshSceneNode(mesh);
     mesh->drop();
-    return scene.addAnimatedMeshSceneNode(mesh);
+    return node;
 }
 
 /// Twelve joints, named by their numbers, and 40 frames. Keys that are under 36 degrees apart make the engine shear.
@@ -135,6 +136,7 @@ public:
     explicit PoseCheck(IAnimatedMeshSceneNode* model)
         : model_(model), plain_(model->getSceneManager()->addAnimatedMeshSceneNode(model->getMesh())) {
         plain_->setVisible(false);
+        firstFrame_ = drawnCorners(*plain_);
     }
 
     /// The joints that are not at or below `turned` are where the plain node has them at that frame, and all bones
@@ -162,6 +164,19 @@ public:
                 ASSERT_LE(axesApart(actual[i], expected[i]), allowed) << "joint " << i;
             }
         }
+    }
+
+    /// The model leaves nothing behind in the mesh that they share.
+    void expectPlainNodeUnchanged() {
+        model_->render();
+        plain_->setPosition({});
+        plain_->setRotation({});
+        plain_->setScale(vector3df(1));
+        plain_->setFrameLoop(0, 1'000'000);
+        const std::vector<vector3df> now = drawnCorners(*plain_);
+        const float slack = 1e-5F * plain_->getBoundingBox().getExtent().getLength();
+        EXPECT_TRUE(std::equal(now.begin(), now.end(), firstFrame_.begin(), firstFrame_.end(),
+                               [&](const vector3df& a, const vector3df& b) { return a.equals(b, slack); }));
     }
 
     void expectSameVertices() {
@@ -197,6 +212,7 @@ private:
 
     IAnimatedMeshSceneNode* model_;
     IAnimatedMeshSceneNode* plain_;
+    std::vector<vector3df> firstFrame_;
 };
 
 /// One clip, a fade to another, and those again under a look-at on the joint, if there is one.
@@ -241,6 +257,7 @@ void expectPosesOfThePlainNode(Stage& stage, IAnimatedMeshSceneNode* model, cons
         }
         stage.frame();
     }
+    check.expectPlainNodeUnchanged();
 }
 
 TEST(Poses, OfRandomSkeletonsAreThePlainNodes) {
@@ -408,17 +425,22 @@ TEST_F(Bones, OneWithAnAnimatorOfItsOwnIsTurnedByIt) {
     EXPECT_TRUE(near(column(drawnJoints(model).at(0), 2), {1, 0, 0}));
 }
 
-TEST_F(Bones, OfAMeshWithNoKeysTurnItsRigidPartsButNotAnotherNodes) {
-    ISkinnedMesh* mesh = scene->createSkinnedMesh();
-    MeshJoint* turret = mesh->addJoint();
-    turret->Name = "turret";
-    addRigidPart(*mesh, turret);
-    IAnimatedMeshSceneNode* tank = addFinished(*scene, mesh);
-    IAnimatedMeshSceneNode* other = scene->addAnimatedMeshSceneNode(mesh);
-    aimJoint(tank, "turret", {10, 0, 0});
-    runTo(0.1);
-    EXPECT_TRUE(near(drawnCorners(*tank).at(2), {1, 0, 0}));
-    EXPECT_TRUE(near(drawnCorners(*other).at(2), {0, 0, 1}));
+TEST_F(Bones, OfAMeshWithNoFramesTurnItsRigidPartsButNotAnotherNodes) {
+    for (const bool hasKey : {false, true}) {
+        ISkinnedMesh* mesh = scene->createSkinnedMesh();
+        MeshJoint* turret = mesh->addJoint();
+        turret->Name = "turret";
+        if (hasKey) {
+            addKeys(*mesh, turret, 0, {}, {}, {1, 1, 1});
+        }
+        addRigidPart(*mesh, turret);
+        IAnimatedMeshSceneNode* tank = addFinished(*scene, mesh);
+        IAnimatedMeshSceneNode* other = scene->addAnimatedMeshSceneNode(tank->getMesh());
+        aimJoint(tank, "turret", {10, 0, 0});
+        frame();
+        EXPECT_TRUE(near(drawnCorners(*tank).at(2), {1, 0, 0}));
+        EXPECT_TRUE(near(drawnCorners(*other).at(2), {0, 0, 1}));
+    }
 }
 
 TEST_F(Bones, ThatAreFlattenedKeepTheirOtherAxes) {

@@ -58,15 +58,20 @@ private:
     Bones bones_;
 };
 
-bool hasKeys(const ISkinnedMesh& mesh) {
-    const auto* joints = mesh.getAllJoints().const_pointer();
-    return std::any_of(joints, joints + mesh.getJointCount(), [](const ISkinnedMesh::SJoint* joint) {
-        return joint->PositionKeys.size() + joint->RotationKeys.size() + joint->ScaleKeys.size() > 0;
+/// Whether useAnimationFrom(), which goes by name, would leave each joint with its own keys.
+bool findsKeysByName(const ISkinnedMesh& mesh) {
+    using Joint = ISkinnedMesh::SJoint;
+    const Joint* const* first = mesh.getAllJoints().const_pointer();
+    const Joint* const* end = first + mesh.getJointCount();
+    return std::all_of(first, end, [&](const Joint* joint) {
+        const auto isNamesake = [&](const Joint* other) { return other->Name == joint->Name; };
+        return joint->PositionKeys.size() + joint->RotationKeys.size() + joint->ScaleKeys.size() == 0 ||
+               (!joint->Name.empty() && std::count_if(first, end, isNamesake) == 1);
     });
 }
 
-/// The engine never moves the rigid parts of a mesh that has no keys. Its nodes are also at frame -1, at which they
-/// show whatever pose another has left in it. A key that is there while the mesh counts its frames mends both.
+/// The nodes of a mesh with no frames are at frame -1, at which they show whatever pose another has left in it. If it
+/// has no keys either, its rigid parts never move. A key that is there while the mesh counts its frames mends both.
 void giveOneFrame(ISkinnedMesh& mesh, ISceneManager& scene) {
     auto& joints = mesh.getAllJoints();
     for (irr::u32 i = 0; i < joints.size(); ++i) {
@@ -74,7 +79,7 @@ void giveOneFrame(ISkinnedMesh& mesh, ISceneManager& scene) {
     }
     mesh.useAnimationFrom(&mesh);
     for (irr::u32 i = 0; i < joints.size(); ++i) {
-        joints[i]->PositionKeys.clear();
+        joints[i]->PositionKeys.erase(joints[i]->PositionKeys.size() - 1);
     }
     forEachNode(*scene.getRootSceneNode(), [&](ISceneNode& each) {
         if (skinnedMeshOf(each) == &mesh) {
@@ -113,7 +118,7 @@ irr::scene::IMesh* meshAtFrame(IAnimatedMeshSceneNode& node, float frame) {
 }
 
 void prepareBones(IAnimatedMeshSceneNode& node) {
-    if (ISkinnedMesh& mesh = *skinnedMeshOf(node); mesh.getFrameCount() == 0 && !hasKeys(mesh)) {
+    if (ISkinnedMesh& mesh = *skinnedMeshOf(node); mesh.getFrameCount() == 0 && findsKeysByName(mesh)) {
         giveOneFrame(mesh, *node.getSceneManager());
     }
     if (hasForeignBones(node)) {
