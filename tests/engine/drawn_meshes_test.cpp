@@ -119,7 +119,6 @@ TEST_F(DrawnMeshes, ANodeWithNoMeshIsMeasuredByThoseBelowItOrElseByItsBox) {
 TEST_F(DrawnMeshes, WaterIsSolidOnlyIfItIsAddedItself) {
     ISceneNode* level = scene->addCubeSceneNode(1);
     irr::scene::IMesh* plane = scene->addHillPlaneMesh("pond", {10, 10}, {1, 1})->getMesh(0);
-    plane->grab(); // The engine's water drops a reference that it has not taken.
     ISceneNode* water = scene->addWaterSurfaceSceneNode(plane, 0, 300, 10, level, -1, {0, 4, 0});
     world()->addNode(level);
     EXPECT_FALSE(world()->castRay({3, 9, 2}, {3, 0, 2}));
