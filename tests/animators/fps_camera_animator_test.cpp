@@ -1,3 +1,4 @@
+#include "runtime/input_gate.h"
 #include "runtime/input_state.h"
 #include "support/stage.h"
 
@@ -289,12 +290,13 @@ TEST_F(FpsCamera, LosingTheWindowLetsGoAndRegainingItDoesNotTurnTheView) {
     cursor->drop();
     const auto turnWith = [&](bool windowActive, bool interrupts) {
         cursor->place.X += 50;
-        const auto status = gate.update(*camera, windowActive);
-        EXPECT_EQ(status.interrupted, interrupts);
+        EXPECT_EQ(gate.notePass(*scene, camera, 0, windowActive), interrupts);
         detail::Angles turn;
-        pointer.poll(*camera, walker().look, status.ownsPointer, turn);
+        pointer.poll(*camera, walker().look, gate.mayCapturePointer(), turn);
         return turn.yaw;
     };
+    EXPECT_EQ(turnWith(false, false), 0); // Attached while the window has no focus.
+    EXPECT_TRUE(cursor->isVisible());
     EXPECT_EQ(turnWith(true, false), 0);
     EXPECT_NEAR(turnWith(true, false), 5, 1e-6);
     EXPECT_EQ(turnWith(false, true), 0);

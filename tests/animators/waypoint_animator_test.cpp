@@ -254,13 +254,14 @@ TEST_P(Walk, KeepsToItsOwnFloorOfABuilding) {
     EXPECT_TRUE(near(climber->getPosition(), {2, 4, -2}));
 }
 
-TEST_P(Walk, ClimbsGroundOfAnySteepnessAndKeepsItsHeightOffTheEdge) {
+TEST_P(Walk, AGhostClimbsGroundOfAnySteepnessAndKeepsItsHeightOffTheEdge) {
     world()->addQuad({-1, 0, -1}, {1, 0, -1}, {1, 0, 1}, {-1, 0, 1});
     world()->addQuad({1, 0, -1}, {3, 10, -1}, {3, 10, 1}, {1, 0, 1});
     world()->addQuad({3, 10, -1}, {5, 11, -1}, {5, 11, 1}, {3, 10, 1});
     ISceneNode* node = addNode({0, -20, 0});
     auto settings = route({{10, 0, 0}}, 1);
     settings.world = world();
+    settings.stopAtObstacles = false;
     attach(node, settings);
     runTo(2);
     EXPECT_TRUE(near(node->getPosition(), {2, 5, 0}));
@@ -274,7 +275,6 @@ TEST_P(Walk, WaitsAtAWallUntilItIsGoneAndStopsAtACliff) {
     ISceneNode* node = addNode();
     auto settings = route({{20, 0, 0}}, 5);
     settings.world = world();
-    settings.stopAtObstacles = true;
     auto* walker = attach(node, settings);
     runTo(2);
     EXPECT_EQ(walker->getState(), WalkState::Blocked);

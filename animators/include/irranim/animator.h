@@ -39,6 +39,11 @@ public:
     /// or to the log without one. References are set through setSettings().
     virtual bool setSetting(std::string_view name, std::string_view value, std::string* error = nullptr) = 0;
 
+    /// Stops its time and its input until resume(), which goes on from there. It still takes orders.
+    virtual void pause() = 0;
+    virtual void resume() = 0;
+    [[nodiscard]] virtual bool isPaused() const = 0;
+
 private:
     friend class detail::AnimatorCore;
     virtual detail::AnimatorCore& core() = 0;

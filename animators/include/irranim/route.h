@@ -35,14 +35,16 @@ struct GaitSettings {
     float stopDistance = 1.5F; ///< How near a chase comes.
     float footOffset = 0;      ///< With a world: the model's origin above its feet.
     float stepHeight = 0.4F;   ///< With a world: the highest ledge that counts as the same floor.
-    float radius = 0.3F;       ///< With stopAtObstacles: the distance kept from walls.
+    float radius = 0.3F;       ///< With a world: the distance kept from walls.
+    float height = 1.8F;       ///< With a world: the headroom that it needs. Never less than twice the radius.
+    float maxSlope = 60;       ///< With a world: degrees of the steepest ground that it walks on.
     Repeat repeat = Repeat::Once;
     Corners corners = Corners::Sharp;
-    bool faceTravel = true;       ///< False leaves the rotation alone.
-    bool stopToTurn = false;      ///< Stands at sharp corners until it faces the new way.
-    bool pitchWithRoute = false;  ///< For things that fly.
-    bool tiltWithGround = false;  ///< With a world.
-    bool stopAtObstacles = false; ///< With a world: waits, Blocked, at a wall or a cliff.
+    bool faceTravel = true;      ///< False leaves the rotation alone.
+    bool stopToTurn = false;     ///< Stands at sharp corners until it faces the new way.
+    bool pitchWithRoute = false; ///< For things that fly.
+    bool tiltWithGround = false; ///< With a world.
+    bool stopAtObstacles = true; ///< With a world: waits, Blocked, at what it cannot pass. False is for ghosts.
 };
 
 } // namespace irranim

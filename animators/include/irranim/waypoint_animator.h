@@ -15,7 +15,7 @@ struct WaypointSettings : GaitSettings {
     std::vector<Waypoint> waypoints;         ///< The walk starts from where the node stands.
     irr::scene::ISceneNode* chase = nullptr; ///< If set, goes after this node instead.
     irr::core::vector3df forward{0, 0, 1};   ///< The way the model faces.
-    CollisionQuery* world = nullptr;         ///< If set, keeps the feet on its ground.
+    CollisionQuery* world = nullptr;         ///< If set, keeps the feet on its ground, and stops at its walls.
     std::uint32_t layers = allLayers;
     Clips clips;
 };
@@ -37,8 +37,6 @@ public:
     virtual bool append(const Waypoint& waypoint) = 0;
     /// Null ends the chase and takes up the route again.
     virtual bool chase(irr::scene::ISceneNode* target, float stopDistance) = 0;
-    virtual void pause() = 0;
-    virtual void resume() = 0;
 
     [[nodiscard]] virtual WalkState getState() const = 0;
     [[nodiscard]] virtual bool isTurning() const = 0;

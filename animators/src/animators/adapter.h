@@ -108,6 +108,10 @@ public:
         return true;
     }
 
+    void pause() final { setPaused(true); }
+    void resume() final { setPaused(false); }
+    [[nodiscard]] bool isPaused() const final { return paused_; }
+
 protected:
     Adapter() : AnimatorCore(Self::info) {}
 

@@ -17,7 +17,7 @@ BodyContact contactOf(const Collision& collision);
 void drawBody(const DebugLineSink& sink, const Body& body, const BodySettings& settings);
 
 /// What the character and the FPS camera have in common. `Self` also supplies:
-///  - `const CharacterSettings& character()`, and `bool flies()`
+///  - `const CharacterSettings& character()`, `bool flies()` and `bool canCrouch()`
 ///  - `Intent wish()` for the tick that starts now, and `double heldAt()`, as Body::settle takes it
 ///  - `void show(ISceneNode&)`, and `void finishStep(ISceneNode&)` for the end of a frame
 template <class Self, class Interface, class Settings>
@@ -35,6 +35,7 @@ public:
             return false;
         }
         body.setVelocity(widen(velocity));
+        this->noteOrder();
         return true;
     }
     void setRunning(bool running) final { running_ = running; }
@@ -42,7 +43,9 @@ public:
     void jump() final { body.jump(); }
 
     [[nodiscard]] bool isGrounded() const final { return body.isGrounded(); }
-    [[nodiscard]] bool isCrouching() const final { return body.isCrouching(); }
+    [[nodiscard]] bool isCrouching() const final {
+        return body.isCrouching() || (crouching_ && static_cast<const Self&>(*this).canCrouch());
+    }
     [[nodiscard]] Vec3f getVelocity() const final { return this->world_.isLost() ? Vec3f() : narrow(body.velocity()); }
     [[nodiscard]] Vec3f getGroundNormal() const final { return narrow(body.groundNormal()); }
     void onLand(std::function<void(const BodyContact&)> callback) final { onLand_.set(std::move(callback)); }
@@ -59,11 +62,15 @@ protected:
             return;
         }
         World* world = enterWorld();
+        milliseconds = this->sinceShown(milliseconds);
         if (hasBeenAway() && !this->slot.jumped) {
             body.followJump(bodySettings(), surroundings);
         }
         noteSeen();
         const Slot& slot = this->slot;
+        if (this->paused_) {
+            ridePaused(std::exchange(milliseconds, 0));
+        }
         if (milliseconds > 0 && slot.capsule && slot.stage == Stage::Bodies &&
             world->stages().joinTick(*this, *slot.capsule, milliseconds)) {
             parent_ = parent.isWorld() ? &ParentSpace::world : &keptParent_.emplace(parent);
@@ -81,8 +88,8 @@ protected:
         }
     }
 
-    /// These two only during a step.
-    [[nodiscard]] bool isUnseen() const { return !node_; }
+    /// These two only during a step. Hidden or paused, it wants nothing.
+    [[nodiscard]] bool isIdle() const { return !node_ || this->paused_; }
     [[nodiscard]] const ParentSpace& parent() const { return *parent_; }
     [[nodiscard]] const BodySettings& bodySettings() const final { return static_cast<const Self&>(*this).character(); }
 
@@ -101,6 +108,13 @@ protected:
 
 private:
     Self& self() { return static_cast<Self&>(*this); }
+
+    /// Paused, its own time stands still, but what it stands on does not leave without it.
+    void ridePaused(std::uint32_t milliseconds) {
+        if (milliseconds > 0 && body.isGrounded() && !body.isLeftAlone(bodySettings(), surroundings)) {
+            pass(0, body.rideOnly(bodySettings(), surroundings, milliseconds * 1e-3));
+        }
+    }
 
     World* enterWorld() {
         World* world = World::of(this->world_);
@@ -174,7 +188,8 @@ private:
         body.followJump(bodySettings(), surroundings);
         if (!body.isLeftAlone(bodySettings(), surroundings)) {
             const auto frame = static_cast<std::uint32_t>(std::lround(world->colliders().frameSeconds() * 1000));
-            advanceAlone(std::min(clock.advanceTo(timeMs), frame));
+            const std::uint32_t milliseconds = std::min(clock.advanceTo(timeMs), frame);
+            this->paused_ ? ridePaused(milliseconds) : advanceAlone(milliseconds);
         }
         if (!isZero(body.feet() - before)) {
             this->placement_.noteLeftBehind();
@@ -183,7 +198,7 @@ private:
     void prepareSave() final { keepUp(); }
     void finishRestore() final { enterWorld(); }
 
-    Intent intent() final { return isUnseen() ? Intent{{}, false, body.isCrouching(), self().flies()} : self().wish(); }
+    Intent intent() final { return isIdle() ? Intent{{}, false, body.isCrouching(), self().flies()} : self().wish(); }
     void settle(double ago) final { body.settle(bodySettings(), surroundings, self().flies(), self().heldAt(), ago); }
 
     bool announce(const Body::Events& events) final {

@@ -109,7 +109,7 @@ public:
     template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
         // The short cut: the world has told of nothing near it, and its arc outlasts the frame.
         if (isQuiet(parent) && !watch_.isDisturbed() && placement_.isPlainlyUntouched(node) &&
-            ball_.coast(milliseconds * 1e-3)) {
+            (paused_ || ball_.coast(milliseconds * 1e-3))) {
             noteSeen();
             show(node, parent, !ball_.isResting(), ball_.isSpinning());
         } else {
@@ -141,13 +141,20 @@ private:
 
     bool launch(const Vec3& velocity) {
         ball_.setVelocity(velocity);
+        noteOrder();
+        liesPaused_ = liesPaused_ && isZero(velocity);
         launched_ = true;
         return true;
     }
 
+    void pauseChanged() override { liesPaused_ = paused_ && ball_.isLying(); }
+    /// Paused, its time stands still, unless what it lay on may be carrying it off.
+    [[nodiscard]] bool isFrozen() const { return paused_ && !(liesPaused_ && watch_.stirred); }
+
     void read(ISceneNode& node, const ParentSpace& parent) override {
         if (const auto place = takeMove(node, parent, ball_.position())) {
             ball_.setPosition(*place);
+            liesPaused_ = false;
         }
         if (const auto axes = takeRotation(node, parent)) {
             ball_.setAttitude(*axes);
@@ -196,10 +203,12 @@ private:
     void stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
         const auto held = beginFullStep(node, parent);
         launched_ = true;
+        milliseconds = sinceShown(milliseconds);
         if (!missed_.empty() && !announceMissed(node, parent)) {
             return;
         }
-        Ball::Step step{settings_, enterWorld(), milliseconds * 1e-3, limits::maxEventsPerFrame};
+        Ball::Step step{settings_, enterWorld(), 0, limits::maxEventsPerFrame};
+        step.secondsLeft = isFrozen() ? 0 : milliseconds * 1e-3;
         if (hasBeenAway() && !slot.jumped) {
             ball_.followJump(settings_, step.surroundings);
         }
@@ -221,6 +230,7 @@ private:
                 return;
             }
             step.surroundings = enterWorld();
+            step.secondsLeft = isFrozen() ? 0 : step.secondsLeft;
         }
         if (step.eventsLeft == 0) {
             reportDroppedTime(node);
@@ -229,7 +239,8 @@ private:
 
     void passUnseen(std::uint32_t timeMs) override {
         Ball::Step step{settings_, enterWorld(), 0, limits::maxEventsPerFrame};
-        if (!step.surroundings.world || !resumedClock().isRunning() || isDetached()) {
+        if (!step.surroundings.world || !resumedClock().isRunning() || isDetached() ||
+            (awaitsShowing() && !ball_.isLying()) || (paused_ && !liesPaused_)) {
             return;
         }
         endQuiet();
@@ -249,6 +260,7 @@ private:
 
     void exchange(Progress& progress) override {
         progress("Launched", launched_);
+        progress("LiesPaused", liesPaused_);
         ball_.exchange(progress);
         placement_.exchange(progress, world_.isSet());
         if (progress.isReading() && !launched_) {
@@ -259,6 +271,7 @@ private:
     Watch watch_;
     Ball ball_;
     bool launched_ = false; ///< The initial velocity is no longer its velocity.
+    bool liesPaused_ = false;
     Callback<const Impact&> onBounce_;
     std::vector<MissedImpact> missed_;
 };

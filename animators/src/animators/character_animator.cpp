@@ -44,6 +44,7 @@ private:
     void prepareClone(ISceneNode& clone) const override { clips_.prepareClone(clone); }
     [[nodiscard]] const CharacterSettings& character() const { return settings_; }
     static bool flies() { return false; }
+    static bool canCrouch() { return true; }
     [[nodiscard]] Vec3 origin() const override { return body.feet() + upward(settings_.footOffset); }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
@@ -65,7 +66,7 @@ private:
     void pass(double seconds, double groundTurn) override {
         const double before = yaw_;
         const Angles heading{wrap180(yaw_ + groundTurn), 0};
-        const Angles goal = isUnseen() ? heading : anglesOf(level(widen(direction_)), heading);
+        const Angles goal = isIdle() ? heading : anglesOf(level(widen(direction_)), heading);
         yaw_ = turnTowards(heading, goal, turnAllowed(settings_.turnRate, seconds)).yaw;
         turned_ = turned_ || yaw_ != before;
     }
@@ -89,7 +90,7 @@ private:
 
     void playClip(ISceneNode& node) {
         using Activity = ClipPlayer::Activity;
-        const double speed = world_.isLost() ? 0 : length(level(body.stride())) / tick;
+        const double speed = world_.isLost() || paused_ ? 0 : length(level(body.stride())) / tick;
         const bool moves = speed > 0.02 * settings_.speed;
         Activity activity = running_ && !body.isCrouching() ? Activity::Run : Activity::Walk;
         // A moment's drop is not worth a change of clip.

@@ -36,7 +36,7 @@ public:
 
     void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t /*milliseconds*/) {
         const auto held = beginFullStep(node, parent);
-        watchFocus(*asCamera(node));
+        watchInput(node);
         if (target_.node() && !find<CharacterAnimator>(target_.node())) {
             reportOnce(Fault::Missing, node, "its Character has no CharacterAnimator");
         }
@@ -46,6 +46,11 @@ public:
     void letGo() {
         keys_.release();
         steer();
+    }
+
+    void gateUpdated() { steer(); }
+    [[nodiscard]] bool isSteering(const ISceneNode& node) const override {
+        return moves_ && &node == target_.livingNode();
     }
 
     bool handle(const irr::SEvent& event) {
@@ -65,7 +70,7 @@ private:
         if (!character) {
             return;
         }
-        const Vec3 input = keys_.direction(settings_.move);
+        const Vec3 input = isListening() ? keys_.direction(settings_.move) : Vec3();
         if (std::exchange(moves_, !isZero(input)) || moves_) {
             character->setMoveDirection(narrow(rotationOf(Angles{viewYaw_, 0}).direction(input)));
         }
@@ -92,7 +97,7 @@ private:
 
     /// Held keys are not saved, but that they were steering is, so that the character stops after a load.
     void exchange(Progress& progress) override {
-        progress("InputEnabled", gate_.enabled);
+        progress("InputEnabled", inputEnabled_);
         progress("Moves", moves_);
         progress("Runs", runs_);
         progress("Crouches", crouches_);

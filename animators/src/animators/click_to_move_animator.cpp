@@ -1,28 +1,13 @@
 #include "animators/adapter.h"
 #include "animators/input_adapter.h"
 #include "engine/callback.h"
+#include "engine/camera.h"
 #include "files/type_names.h"
 
 #include <irranim/click_to_move_animator.h>
 
 namespace irranim::detail {
 namespace {
-
-/// From the camera as it stands now: the engine's ray uses the last frame drawn and ignores the viewport's offset.
-std::optional<std::pair<Vec3, Vec3>> rayThrough(const ICameraSceneNode& camera, const irr::core::position2di& pixel) {
-    const irr::core::recti port = camera.getSceneManager()->getVideoDriver()->getViewPort();
-    if (!port.isPointInside(pixel) || port.getArea() <= 0) {
-        return std::nullopt;
-    }
-    const irr::core::matrix4& projection = camera.getProjectionMatrix();
-    const Vec3 inView((2.0 * (pixel.X - port.UpperLeftCorner.X) / port.getWidth() - 1) / projection[0],
-                      (1 - 2.0 * (pixel.Y - port.UpperLeftCorner.Y) / port.getHeight()) / projection[5], 0);
-    const Vec3 eye = worldPosition(camera);
-    const Transform view = rotationAlong(widen(camera.getTarget()) - eye, widen(camera.getUpVector()));
-    const Vec3 from = camera.isOrthogonal() ? eye + view.direction(inView) : eye;
-    const Vec3 to = from + (camera.isOrthogonal() ? view.z : view.z + view.direction(inView)) * camera.getFarValue();
-    return isFinite(from + to) ? std::optional(std::pair(from, to)) : std::nullopt;
-}
 
 class ClickToMoveAdapter final
     : public InputAdapter<ClickToMoveAdapter, Adapter<ClickToMoveAdapter, ClickToMoveAnimator, ClickToMoveSettings>> {
@@ -47,7 +32,7 @@ public:
     void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t /*milliseconds*/) {
         const auto held = beginFullStep(node, parent);
         hasLostWorld(node);
-        watchFocus(*asCamera(node));
+        watchInput(node);
     }
 
     [[nodiscard]] std::optional<Vec3f> pick(const irr::core::position2di& pixel) const override {
@@ -73,6 +58,7 @@ public:
     void onClick(std::function<void(const Vec3f&)> callback) override { onClick_.set(std::move(callback)); }
 
     void letGo() { button_.release(); }
+    static void gateUpdated() {}
 
     bool handle(const irr::SEvent& event) {
         if (event.EventType != irr::EET_MOUSE_INPUT_EVENT) {
@@ -122,7 +108,7 @@ private:
 
     void read(ISceneNode& node, const ParentSpace& /*parent*/) override { camera_.set(&node); }
 
-    void exchange(Progress& progress) override { progress("InputEnabled", gate_.enabled); }
+    void exchange(Progress& progress) override { progress("InputEnabled", inputEnabled_); }
 
     Reference camera_;
     ButtonDrag button_;

@@ -1,5 +1,6 @@
 #include "animators/adapter.h"
 #include "animators/input_adapter.h"
+#include "engine/camera.h"
 #include "engine/debug_lines.h"
 #include "files/type_names.h"
 #include "motion/camera/camera_arm.h"
@@ -43,7 +44,7 @@ public:
 
     void settingsChanged(const FollowCameraSettings& before, const ReferenceChanges& changes) {
         const FollowCameraSettings& s = settings_;
-        if (changes.target || s.behindTarget != before.behindTarget) {
+        if (changes.target || s.behindTarget != before.behindTarget || s.pivot.Y != before.pivot.Y) {
             arm_.forgetTarget();
         }
         view_.yaw = s.yaw != before.yaw ? s.yaw : view_.yaw;
@@ -69,6 +70,12 @@ public:
     void setCursorControl(irr::gui::ICursorControl* cursor) override { pointer_.setCursor(cursor); }
 
     void letGo() { pointer_.release(); }
+
+    void gateUpdated() {
+        if (!ownsPointer()) {
+            pointer_.freePointer();
+        }
+    }
 
     bool handle(const irr::SEvent& event) {
         const bool wheel = event.EventType == irr::EET_MOUSE_INPUT_EVENT &&
@@ -103,12 +110,12 @@ private:
     }
 
     void readInput(ICameraSceneNode& camera, double seconds) {
-        const bool ownsPointer = watchFocus(camera);
+        watchInput(camera);
         Angles turn;
-        if (!pointer_.poll(camera, settings_.look, ownsPointer, turn)) {
+        if (!pointer_.poll(camera, settings_.look, ownsPointer(), turn)) {
             reportOnce(Fault::NotInstalled, camera, LookInput::needsInstall);
         }
-        const Angles rate = pointer_.stickRate(settings_.look, settings_.deadZone);
+        const Angles rate = isListening() ? pointer_.stickRate(settings_.look, settings_.deadZone) : Angles();
         steer({turn.yaw + rate.yaw * seconds, turn.pitch + rate.pitch * seconds}, 0);
     }
 
@@ -124,12 +131,19 @@ private:
             target = nullptr;
         }
         const Transform followed = target ? worldTransform(*target) : Transform();
-        if (hasLostWorld(node) || !target || !followed.isFinite()) {
+        if (hasLostWorld(node) || paused_ || !target || !followed.isFinite()) {
             arm_.forgetTarget();
             return;
         }
-        const double heading = s.behindTarget ? ModelAxis(s.forward).headingOf(followed).yaw : 0;
-        const QueryCaster caster(world_.query(), {s.layers, target, &node});
+        // Steering by the view while the view goes by the heading would lead in circles.
+        const auto steers = [&](ISceneNodeAnimator* other) { return of(other) && of(other)->isSteering(*target); };
+        double heading = s.behindTarget ? ModelAxis(s.forward).headingOf(followed).yaw : 0;
+        if (s.behindTarget && findAnimator(node, steers)) {
+            heading = arm_.holdHeading().value_or(heading);
+        }
+        PartFilter walls{s.layers, target, &node};
+        walls.capsules = false;
+        const QueryCaster caster(world_, walls);
         const CameraArm::Pose pose =
             arm_.advance({followed.origin + widen(s.pivot), heading}, milliseconds,
                          {view_, distance_, s.shoulder, s.lag, s.radius, s.returnTime, caster.ifAny()});
@@ -146,7 +160,7 @@ private:
     void exchange(Progress& progress) override {
         progress("View", view_);
         progress("Distance", distance_);
-        progress("InputEnabled", gate_.enabled);
+        progress("InputEnabled", inputEnabled_);
         arm_.exchange(progress);
     }
 

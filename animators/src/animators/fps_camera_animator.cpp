@@ -1,5 +1,6 @@
 #include "animators/body_adapter.h"
 #include "animators/input_adapter.h"
+#include "engine/camera.h"
 #include "engine/host.h"
 #include "files/type_names.h"
 #include "motion/body/eye.h"
@@ -45,9 +46,9 @@ public:
     void step(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
         const auto held = beginFullStep(node, parent);
         ICameraSceneNode& camera = *asCamera(node);
-        const bool ownsPointer = watchFocus(camera);
+        watchInput(camera);
         Angles mouseTurn;
-        if (!pointer_.poll(camera, settings_.look, ownsPointer, mouseTurn)) {
+        if (!pointer_.poll(camera, settings_.look, ownsPointer(), mouseTurn)) {
             reportOnce(Fault::NotInstalled, node, LookInput::needsInstall);
         }
         turnBy(mouseTurn);
@@ -83,6 +84,12 @@ public:
         pointer_.release();
     }
 
+    void gateUpdated() {
+        if (!ownsPointer()) {
+            pointer_.freePointer();
+        }
+    }
+
     bool handle(const irr::SEvent& event) {
         keys_.handle(event, settings_.move);
         turnBy(pointer_.handle(event, settings_.look, settings_.move.gamepad));
@@ -100,6 +107,7 @@ private:
 
     [[nodiscard]] const CharacterSettings& character() const { return settings_.character; }
     [[nodiscard]] bool flies() const { return settings_.fly; }
+    [[nodiscard]] bool canCrouch() const { return world_.isSet() && !flies(); }
     [[nodiscard]] Vec3 origin() const override { return bodyEye(); }
 
     /// One CharacterSettings often serves both a model and a camera, so these are not refused.
@@ -171,10 +179,10 @@ private:
 
     [[nodiscard]] Intent wish() const {
         const ParentSpace& parent = this->parent();
-        const bool up = keys_.isHeld(Action::Jump);
+        const bool up = isListening() && keys_.isHeld(Action::Jump);
         const bool down = keys_.isHeld(Action::Crouch);
-        const Vec3 input =
-            keys_.direction(settings_.move) + widen(codeInput_) + upward((up ? 1.0 : 0.0) - (down ? 1.0 : 0.0));
+        const Vec3 input = (isListening() ? keys_.direction(settings_.move) : Vec3()) + widen(codeInput_) +
+                           upward((up ? 1.0 : 0.0) - (down ? 1.0 : 0.0));
         Vec3 direction = rotationOf(Angles{view_.yaw, settings_.fly ? view_.pitch : 0}).direction(level(input));
         Vec3 steered = widen(direction_);
         if (!parent.isWorld() && world_.isSet()) {
@@ -195,7 +203,8 @@ private:
     }
 
     void pass(double seconds, double groundTurn) override {
-        const Angles rate = isUnseen() ? Angles() : pointer_.stickRate(settings_.look, settings_.move.deadZone);
+        const Angles rate =
+            isIdle() || !isListening() ? Angles() : pointer_.stickRate(settings_.look, settings_.move.deadZone);
         turnBy({rate.yaw * seconds + (parent().toWorld().hasSameAxes({}) ? groundTurn : 0), rate.pitch * seconds});
     }
 
@@ -228,7 +237,7 @@ private:
         progress("View", view_);
         progress("ViewSet", viewUnshown_);
         progress("MoveInput", codeInput_);
-        progress("InputEnabled", gate_.enabled);
+        progress("InputEnabled", inputEnabled_);
         progress.require(std::abs(view_.pitch) < 90);
     }
 

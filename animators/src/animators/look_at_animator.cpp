@@ -1,4 +1,5 @@
 #include "animators/adapter.h"
+#include "engine/camera.h"
 #include "engine/debug_lines.h"
 #include "files/type_names.h"
 #include "geometry/joint_pose.h"
@@ -50,6 +51,7 @@ public:
     bool setTarget(ISceneNode* target) override {
         if (target_.set(target) || settings_.point) {
             aim_.forgetTarget();
+            noteOrder();
         }
         settings_.point.reset();
         endQuiet();
@@ -63,6 +65,7 @@ public:
         if (target_.isSet() || !samePoint(point)) {
             target_.clear();
             aim_.forgetTarget();
+            noteOrder();
         }
         settings_.point = point;
         endQuiet();
@@ -81,7 +84,7 @@ public:
         if (isQuiet(parent) && target && (free_ || !placement_.wasPlainlyTurned(node))) {
             face(node, parent, node.ISceneNode::getPosition(), goalOn(*target), milliseconds * 1e-3);
         } else {
-            stepFully(node, parent, milliseconds * 1e-3);
+            stepFully(node, parent, milliseconds);
         }
     }
 
@@ -124,6 +127,7 @@ private:
         std::optional<Angles> facing; ///< Unless that is the aim's heading.
     };
 
+    void pauseChanged() override { aim_.forgetTarget(); }
     void prepareClone(ISceneNode& clone) const override { joints_.prepareClone(clone); }
 
     [[nodiscard]] bool samePoint(const std::optional<Vec3f>& point) const {
@@ -212,8 +216,9 @@ private:
             node, model_.eulerFor(turnAfter(parent.local(goal) - from, parent.noiseAt(from), seconds)));
     }
 
-    void stepFully(ISceneNode& node, const ParentSpace& parent, double seconds) {
+    void stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
         const auto held = beginFullStep(node, parent);
+        const double seconds = sinceShown(milliseconds) * 1e-3;
         if (settings_.joint.empty()) {
             turnNode(node, parent, seconds);
         } else {
@@ -257,7 +262,7 @@ private:
 
     void turnNode(ISceneNode& node, const ParentSpace& parent, double seconds) {
         const auto goal = goalPosition();
-        if (!goal) {
+        if (!goal || paused_) {
             aim_.forgetTarget();
             return;
         }
@@ -316,7 +321,7 @@ private:
         const Transform face = faceOf(node, joint.index);
         const auto goal = goalPosition();
         // Until its step, its target may be where it was a frame ago.
-        const bool hasStepped = clock().timeMs() == timeMs;
+        const bool hasStepped = clock().timeMs() == timeMs && !paused_;
         if (hasStepped && goal) {
             const Vec3 place = toMesh->point(*goal);
             turnAfter(place - pose.origin, floatNoise * maxAbs(place), seconds);

@@ -1,5 +1,6 @@
 #include "animators/adapter.h"
 #include "engine/callback.h"
+#include "engine/camera.h"
 #include "engine/debug_lines.h"
 #include "engine/host.h"
 #include "files/type_names.h"
@@ -40,7 +41,9 @@ public:
                       {"StepHeight", &s.stepHeight, Unit::Length, fromZero},
                       {"TiltWithGround", &s.tiltWithGround},
                       {"StopAtObstacles", &s.stopAtObstacles},
-                      {"Radius", &s.radius, Unit::Length, positive}};
+                      {"Radius", &s.radius, Unit::Length, positive},
+                      {"Height", &s.height, Unit::Length, fromZero},
+                      {"MaxSlope", &s.maxSlope, Unit::Degrees, {0, 89}}};
         addFields(fields, s.clips, false);
         return fields;
     }
@@ -62,6 +65,7 @@ public:
         walker_.route().noteChanged();
         if (!walker_.route().hasSamePlaces(before.waypoints)) {
             walker_.restart();
+            noteOrder();
         } else if (s.corners != before.corners || s.cornerRadius != before.cornerRadius ||
                    (s.repeat != before.repeat && s.corners != Corners::Sharp)) {
             walker_.rejoin();
@@ -84,7 +88,7 @@ public:
         settings_.waypoints = waypoints;
         walker_.route().noteChanged();
         walker_.restart();
-        endQuiet();
+        noteOrder();
         return true;
     }
 
@@ -99,7 +103,7 @@ public:
         }
         settings_.waypoints.push_back(waypoint);
         walker_.route().noteAppended();
-        endQuiet();
+        walker_.hasFinished() ? noteOrder() : endQuiet();
         if (settings_.waypoints.size() == 1) {
             walker_.restart();
         }
@@ -118,22 +122,35 @@ public:
         return true;
     }
 
-    void pause() override { setPaused(true); }
-    void resume() override { setPaused(false); }
-
-    [[nodiscard]] WalkState getState() const override { return world_.isLost() ? WalkState::Blocked : walker_.state(); }
-    [[nodiscard]] bool isTurning() const override { return walker_.isTurning(settings_); }
-    [[nodiscard]] Vec3f getVelocity() const override { return world_.isLost() ? Vec3f() : narrow(walker_.velocity()); }
+    [[nodiscard]] WalkState getState() const override {
+        if (world_.isLost()) {
+            return WalkState::Blocked;
+        }
+        return paused_ ? WalkState::Paused : walker_.state(settings_, world_.isSet(), quarryPlace());
+    }
+    [[nodiscard]] bool isTurning() const override { return !paused_ && walker_.isTurning(settings_); }
+    [[nodiscard]] Vec3f getVelocity() const override {
+        const Vec3 own = paused_ ? Vec3() : walker_.velocity(settings_, world_.isSet(), quarryPlace());
+        if (!world_.query()) {
+            return world_.isLost() ? Vec3f() : narrow(own);
+        }
+        const Vec3 feet = shownPosition() - upward(settings_.footOffset);
+        return narrow(own + upward(Ground(caster(), settings_, length(own)).gradientAt(feet, own)) + floorVelocity_);
+    }
     [[nodiscard]] std::size_t getWaypointIndex() const override { return walker_.waypointIndex(); }
     [[nodiscard]] bool hasFinished() const override { return walker_.hasFinished() && !target_.node(); }
 
     [[nodiscard]] float getDistanceLeft() const override {
-        if (const ISceneNode* quarry = target_.node()) {
-            const Vec3 offset = worldPosition(*quarry) - walker_.position();
+        if (const auto quarry = quarryPlace()) {
+            const Vec3 offset = *quarry - walker_.position();
             return static_cast<float>(
                 std::max(length(world_.isSet() ? level(offset) : offset) - settings_.stopDistance, 0.0));
         }
         return static_cast<float>(walker_.distanceLeft(settings_, world_.isSet()));
+    }
+
+    [[nodiscard]] bool letsWalkersThrough(bool isCapsule) const override {
+        return isCapsule || (world_.isSet() && walker_.isBlocked());
     }
 
     void onWaypoint(std::function<void(std::size_t)> callback) override { onWaypoint_.set(std::move(callback)); }
@@ -141,7 +158,7 @@ public:
 
     template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
         // The short cut: with no world and no quarry, it stays on its piece of the route or in its wait.
-        if (isQuiet(parent) && placement_.isPlainlyUntouched(node) && walker_.coast(milliseconds * 1e-3)) {
+        if (isQuiet(parent) && placement_.isPlainlyUntouched(node) && (paused_ || walker_.coast(milliseconds * 1e-3))) {
             placement_.setPosition(node, parent, walker_.position());
             if (headingUnshown_ || !parent.isWorld()) {
                 showHeading(node, parent);
@@ -174,11 +191,11 @@ private:
     void noteNewQuarry() {
         tracksQuarry_ = false;
         walker_.rejoin();
-        endQuiet();
+        walker_.forgetCatch();
+        noteOrder();
     }
-    void setPaused(bool paused) {
-        walker_.setPaused(paused);
-        endQuiet();
+    [[nodiscard]] std::optional<Vec3> quarryPlace() const {
+        return target_.node() ? std::optional(worldPosition(*target_.node())) : std::nullopt;
     }
 
     void prepareClone(ISceneNode& clone) const override { clips_.prepareClone(clone); }
@@ -207,7 +224,12 @@ private:
         return surroundingsIn(world, settings_.layers, owner());
     }
 
-    [[nodiscard]] QueryCaster caster() const { return {world_.query(), {settings_.layers, owner()}}; }
+    /// Its body does not stop for what it chases, which it may have to touch.
+    [[nodiscard]] QueryCaster caster() const {
+        PartFilter body{settings_.layers, owner(), target_.livingNode()};
+        body.walkers = false;
+        return {world_, {settings_.layers, owner()}, body};
+    }
 
     /// Callbacks can change the world and the chase in the middle of a step.
     void refreshQuarry(Walker::Step& step) {
@@ -229,33 +251,37 @@ private:
     /// Returns false if a callback has taken it off its node, and so may have destroyed it.
     bool stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
         const auto held = beginFullStep(node, parent);
-        const double seconds = milliseconds * 1e-3;
+        const double seconds = sinceShown(milliseconds) * 1e-3;
         QueryCaster ground = caster();
         Walker::Step step{settings_, ground.ifAny(), std::nullopt,
                           seconds,   seconds,        limits::maxEventsPerFrame * Walker::workPerEvent};
+        const Angles headingBefore = walker_.heading(settings_);
+        const Vec3 before = walker_.position();
+        const bool wasLeft = placement_.takeLeftBehind();
         if (const Surroundings surroundings = enterWorld(); step.world) {
             refreshQuarry(step);
             if (hasBeenAway()) {
                 walker_.followJump(step, surroundings);
             }
             noteSeen();
-            if (milliseconds > 0 && !(surroundings.world && surroundings.isCalm())) {
-                walker_.followFloor(step, surroundings);
+            if (seconds > 0) {
+                const bool mayMove = !(surroundings.world && surroundings.isCalm());
+                const bool stands = paused_ || walker_.isStanding();
+                floorVelocity_ = mayMove ? walker_.followFloor(step, surroundings, stands) / seconds : Vec3();
             }
         }
-        const Angles headingBefore = walker_.heading(settings_);
-        const Vec3 before = walker_.position();
         while (!hasLostWorld(node)) {
             refreshQuarry(step);
             if (!std::exchange(hasSetOut_, true) && settings_.startDistance > 0) {
                 walker_.skip(settings_.startDistance, step);
             }
-            const Walker::Event event = walker_.advance(step);
+            walker_.findFloor(step);
+            const Walker::Event event = paused_ ? Walker::Event::None : walker_.advance(step);
             if (event == Walker::Event::Waypoint ? !onWaypoint_ : event == Walker::Event::Finish && !onFinish_) {
                 continue;
             }
             show(node, parent, step,
-                 !same(before, walker_.position()) || !(headingBefore == walker_.heading(settings_)));
+                 wasLeft || !same(before, walker_.position()) || !(headingBefore == walker_.heading(settings_)));
             if (event == Walker::Event::None) {
                 break;
             }
@@ -271,19 +297,21 @@ private:
             reportDroppedTime(node);
         } else if (!world_.isSet() && !target_.isSet() && !asCamera(node)) {
             // A step of no time shows no heading, so the first frame that moves must.
-            headingUnshown_ = walker_.speed() > 0 || walker_.isTurning(settings_);
+            headingUnshown_ = !paused_ && (walker_.speed() > 0 || walker_.isTurning(settings_));
             beginQuiet(node, parent);
         }
         return true;
     }
 
-    /// Hidden, it stays where it is on the map, and on its floor.
+    /// Hidden, it stays on its floor, and makes up its own way later.
     void passUnseen(std::uint32_t /*timeMs*/) override {
         if (const Surroundings surroundings = enterWorld(); surroundings.world) {
             const QueryCaster ground = caster();
             const Walker::Step step{settings_, &ground, std::nullopt};
             walker_.followJump(step, surroundings);
-            walker_.followFloor(step, surroundings);
+            if (!isZero(level(walker_.followFloor(step, surroundings, paused_ || walker_.isStanding())))) {
+                placement_.noteLeftBehind();
+            }
         }
     }
     void prepareSave() override { keepUp(); }
@@ -295,7 +323,7 @@ private:
     }
 
     void playClip(ISceneNode& node) {
-        const double speed = world_.isLost() ? 0 : walker_.speed();
+        const double speed = world_.isLost() || paused_ ? 0 : walker_.speed();
         if (const auto missing = clips_.play(
                 node, settings_.clips, speed > 0 ? ClipPlayer::Activity::Walk : ClipPlayer::Activity::Idle, speed)) {
             reportOnce(Fault::Missing, node, *missing);
@@ -338,6 +366,7 @@ private:
         progress("SetOut", hasSetOut_);
         progress("Height", height_);
         progress.ifPresent("Quarry", tracksQuarry_, quarry_);
+        placement_.exchange(progress, world_.isSet());
         clips_.exchange(progress);
     }
 
@@ -347,8 +376,9 @@ private:
     ModelAxis model_;
     ClipPlayer clips_;
     Walker walker_{settings_.waypoints};
-    Vec3f quarry_;      ///< Where the chased node was in the last frame, if tracksQuarry_.
-    double height_ = 0; ///< The node's, when there is a world.
+    Vec3f quarry_;          ///< Where the chased node was in the last frame, if tracksQuarry_.
+    double height_ = 0;     ///< The node's, when there is a world.
+    Vec3 floorVelocity_; ///< As far as it goes along.
     Callback<std::size_t> onWaypoint_;
     Callback<> onFinish_;
 };

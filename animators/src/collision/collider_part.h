@@ -28,6 +28,7 @@ struct PartFilter {
     bool inGroup = false;                          ///< For a body on the shared tick, which meets the others there.
     const std::vector<PartKey>* passing = nullptr; ///< Parts that are passing through the searcher.
     bool capsules = true;
+    bool walkers = true; ///< Those of walkers that let each other through. Only a part knows that too.
 
     [[nodiscard]] bool isPassing(const PartKey& key) const {
         return passing && std::find(passing->begin(), passing->end(), key) != passing->end();

@@ -134,4 +134,21 @@ std::optional<ColliderSet::Hit> ColliderSet::cast(const Vec3& from, const Vec3& 
     return first.part ? std::optional(first) : std::nullopt;
 }
 
+std::optional<ColliderSet::Hit> ColliderSet::castCapsule(const Vec3& from, const Vec3& to, double radius, double rise,
+                                                         const PartFilter& filter) const {
+    const Vec3 middle = mix(from, to, 0.5);
+    const double slack = 4 * slackFor(radius, from);
+    std::optional<Hit> first;
+    search({middle, middle + upward(rise), radius + 0.5 * length(to - from), Search::Among::AllAsStill}, filter,
+           [&](const Obstacle& obstacle) {
+               const auto measure = [&](const Vec3& at) { return obstacle.shape.separation(at, rise); };
+               const auto touch = firstBlock(measure, measure(from), {from, to - from, {}}, radius, slack, 1, true);
+               if (touch && (!first || touch->time < first->fraction)) {
+                   first = {touch->time, touch->separation.point, touch->separation.normal, obstacle.part};
+               }
+               return 1.0;
+           });
+    return first;
+}
+
 } // namespace irranim::detail

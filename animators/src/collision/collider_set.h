@@ -72,6 +72,9 @@ public:
 
     [[nodiscard]] std::optional<Hit> cast(const Vec3& from, const Vec3& to, double radius,
                                           const PartFilter& filter) const;
+    /// As Caster::castCapsule.
+    [[nodiscard]] std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius, double rise,
+                                                 const PartFilter& filter) const;
     /// Parts come in the order of their keys, so the result does not depend on the tree's history.
     void search(const Search& search, const PartFilter& filter, Visitor visit) const;
     /// The same order. It includes parts that moved or jumped through the place.

@@ -84,26 +84,4 @@ void leaveNode(ISceneNode& node, ISceneNodeAnimator& animator) {
     }
 }
 
-Vec3f aimCamera(ICameraSceneNode& camera, const Vec3& position, const Vec3& direction) {
-    // Far enough off that rounding the target does not bend the view.
-    const Vec3f target = narrow(position + unit(direction) * std::max(100.0, maxAbs(position)));
-    const bool bound = camera.getTargetAndRotationBinding();
-    camera.bindTargetAndRotation(false);
-    camera.setTarget(target);
-    camera.bindTargetAndRotation(bound);
-    return target;
-}
-
-Vec3f aimCamera(ICameraSceneNode& camera, const Vec3& position, const Angles& view) {
-    return aimCamera(camera, position, rotationOf(Angles{view.yaw, std::clamp(view.pitch, -89.8, 89.8)}).z);
-}
-
-void fitNearPlane(ICameraSceneNode& camera, double clearance) {
-    const double halfHeight = std::tan(0.5 * camera.getFOV());
-    const double most = 0.95 * clearance / std::sqrt(1 + square(halfHeight) * (1 + square(camera.getAspectRatio())));
-    if (most > 0 && camera.getNearValue() > most * 1.01 && !camera.isOrthogonal()) {
-        camera.setNearValue(static_cast<float>(most));
-    }
-}
-
 } // namespace irranim::detail

@@ -77,11 +77,4 @@ bool canLeave(const ISceneNode& node);
 /// Removes an animator during its own animateNode, if it can.
 void leaveNode(ISceneNode& node, ISceneNodeAnimator& animator);
 
-/// Points a camera's view, which ignores its rotation. Returns the target that it set.
-Vec3f aimCamera(ICameraSceneNode& camera, const Vec3& position, const Vec3& direction);
-/// The same, but short of the poles, where the engine's view snaps sideways.
-Vec3f aimCamera(ICameraSceneNode& camera, const Vec3& position, const Angles& view);
-/// Shortens the near plane until its corners are within `clearance` of the eye.
-void fitNearPlane(ICameraSceneNode& camera, double clearance);
-
 } // namespace irranim::detail

@@ -193,6 +193,26 @@ Grabbed<ISceneNodeAnimator> AnimatorCore::beginFullStep(ISceneNode& node, const 
     return grab<ISceneNodeAnimator>(&animator());
 }
 
+void AnimatorCore::setPaused(bool paused) {
+    if (std::exchange(paused_, paused) != paused) {
+        noteOrder();
+        pauseChanged();
+    }
+}
+
+void AnimatorCore::noteOrder() {
+    quiet_ = false;
+    awaitsShowing_ = awaitsShowing_ || (frame_ && resumedClock().behind(frame_->passes.latestMs()) > 0) ||
+                     (resumesAt_ && loadedBehind_ > 0);
+}
+
+std::uint32_t AnimatorCore::sinceShown(std::uint32_t milliseconds) {
+    if (!std::exchange(awaitsShowing_, false) && !slot.jumped) {
+        return milliseconds;
+    }
+    return std::min(milliseconds, frame_->passes.stepTo(clock_.timeMs()).value_or(milliseconds));
+}
+
 std::optional<Vec3> AnimatorCore::takeMove(const ISceneNode& node, const ParentSpace& parent, const Vec3& shown) {
     if (restored_) {
         placement_.expect(node, parent, shown);

@@ -56,6 +56,10 @@ public:
     [[nodiscard]] const Reference& target() const { return target_; }
     /// Whether it sets the node's rotation in a mover's place.
     [[nodiscard]] virtual bool overridesFacing() const { return false; }
+    /// Whether the player is steering this node through it, by the view.
+    [[nodiscard]] virtual bool isSteering(const ISceneNode& /*node*/) const { return false; }
+    /// Whether walkers go through a collider that it moves, so that two of them cannot block each other for good.
+    [[nodiscard]] virtual bool letsWalkersThrough(bool /*isCapsule*/) const { return false; }
     virtual void drawDebug(ISceneNode& /*node*/, const DebugLineSink& /*sink*/) {}
 
     Slot slot;
@@ -86,6 +90,7 @@ protected:
     virtual void stepIn(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) = 0;
     /// Before its settings give it another target.
     virtual void leaveTarget() {}
+    virtual void pauseChanged() {}
     virtual void exchange(Progress& /*progress*/) {}
     /// Before its progress is saved or copied.
     virtual void prepareSave() {}
@@ -126,6 +131,13 @@ protected:
     template <class Space> [[nodiscard]] bool isQuiet(const Space& parent) const {
         return quiet_ && quietInWorld_ == parent.isWorld();
     }
+
+    void setPaused(bool paused);
+    /// With each call that sets it going another way. If it is hidden, it then starts when it is shown.
+    void noteOrder();
+    [[nodiscard]] bool awaitsShowing() const { return awaitsShowing_; }
+    /// After beginFullStep(): the step less the time that it was hidden, if it has been placed or given orders since.
+    std::uint32_t sinceShown(std::uint32_t milliseconds);
 
     [[nodiscard]] bool isDetached() const { return detached_; }
     /// Whether its state came from a file or a clone, and it has yet to read its node.
@@ -170,6 +182,7 @@ protected:
 
     Reference world_, target_;
     Placement placement_;
+    bool paused_ = false;
 
 private:
     static bool hasOverrider(const ISceneNode& node);
@@ -183,6 +196,7 @@ private:
     void joinFrameOf(const ISceneNode& node);
     void silence(Fault fault) { reported_ |= 1U << static_cast<unsigned>(fault); }
     Reference& referenceFor(const Field& field) { return field.isWorld() ? world_ : target_; }
+    void exchangeAll(Progress& progress);
     void copyProgressTo(AnimatorCore& other);
     void readProgress(AttributeReader& in, int version, AnimatorCore& fresh);
     void resolve(bool isWorld, const std::string& text, const std::string& subject, LoadContext& load);
@@ -198,6 +212,7 @@ private:
     bool bound_ = false;
     bool detached_ = false;
     bool restored_ = false;
+    bool awaitsShowing_ = false;
     bool ownerIdle_ = false; ///< Another node has called since its own did.
     unsigned reported_ = 0;  ///< A bit for each Fault.
     /// After a load: its clock starts this many milliseconds before that pass, whether or not it is shown then.

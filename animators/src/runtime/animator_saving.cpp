@@ -25,11 +25,16 @@ ISceneNode* AnimatorCore::locateOwner(const ISceneNode* hint) {
     return found;
 }
 
+void AnimatorCore::exchangeAll(Progress& progress) {
+    progress("Paused", paused_);
+    exchange(progress);
+}
+
 void AnimatorCore::copyProgressTo(AnimatorCore& other) {
     Progress progress;
-    exchange(progress);
+    exchangeAll(progress);
     progress.rewind();
-    other.exchange(progress);
+    other.exchangeAll(progress);
 }
 
 void AnimatorCore::finishClone(AnimatorCore& clone, ISceneNode* cloneNode) {
@@ -62,8 +67,8 @@ void AnimatorCore::write(irr::io::IAttributes& out, const Fields& fields) {
     }
     prepareSave();
     Progress progress;
-    exchange(progress);
-    bool hasClock = resumedClock().isRunning() || resumesAt_;
+    exchangeAll(progress);
+    bool hasClock = (resumedClock().isRunning() || resumesAt_) && !awaitsShowing_;
     double behind = (clock_.isRunning() ? clock_.behind(frame_->timeMs()) : loadedBehind_) / 1000.0;
     progress.ifPresent("Behind", hasClock, behind);
     writeAttribute(out, "State", textOf(progress));
@@ -83,7 +88,7 @@ void AnimatorCore::readProgress(AttributeReader& in, int version, AnimatorCore& 
     bool hasClock = false;
     double behind = 0;
     if (progress) {
-        exchange(*progress);
+        exchangeAll(*progress);
         progress->ifPresent("Behind", hasClock, behind);
         progress->require(behind >= 0 && behind * 1000 <= std::numeric_limits<std::int32_t>::max());
     }

@@ -43,7 +43,7 @@ void Frame::animate(AnimatorCore& core, ISceneNode& node, std::uint32_t timeMs) 
     const auto heldAnimator = detail::grab(&core.animator());
     const bool isFirst = isNewPass(timeMs, core.slot.pass == pass_ && core.slot.called);
     if (isFirst) {
-        beginPass(timeMs);
+        beginPass(node, timeMs);
     }
     Slot& slot = plan_.slotOf(core);
     slot.called = true;
@@ -74,7 +74,7 @@ void Frame::animate(const ISceneNode& world, std::uint32_t timeMs, std::uint32_t
     }
     const auto held = detail::grab(this);
     if (isNewPass(timeMs, pass == pass_)) {
-        beginPass(timeMs);
+        beginPass(world, timeMs);
         planStages(world);
     }
     pass = pass_;
@@ -86,7 +86,10 @@ bool Frame::isNewPass(std::uint32_t timeMs, bool calledAgain) const {
     return timeMs != timeMs_ || calledAgain || (hasNewcomers_ && idle_);
 }
 
-void Frame::beginPass(std::uint32_t timeMs) {
+void Frame::beginPass(const ISceneNode& current, std::uint32_t timeMs) {
+    if (ISceneManager* scene = current.getSceneManager()) {
+        passes.follow(*scene, timeMs);
+    }
     hasNewcomers_ = false;
     abandon();
     const bool repeated = pass_ != 0 && timeMs == timeMs_;

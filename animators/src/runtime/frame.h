@@ -2,6 +2,7 @@
 
 #include "engine/parent_space.h"
 #include "runtime/frame_plan.h"
+#include "runtime/pass_log.h"
 
 #include <utility>
 
@@ -55,6 +56,8 @@ public:
     /// After a callback, which may have moved it.
     void forgetSpace() { spaceParent_ = nullptr; }
 
+    PassLog passes;
+
 private:
     struct Member {
         StagedWorld* world; ///< Null once it is gone.
@@ -64,7 +67,7 @@ private:
     explicit Frame(const ISceneManager* scene) : scene_(scene), next_(std::exchange(newest, this)) {}
 
     [[nodiscard]] bool isNewPass(std::uint32_t timeMs, bool calledAgain) const;
-    void beginPass(std::uint32_t timeMs);
+    void beginPass(const ISceneNode& current, std::uint32_t timeMs);
     void planStages(const ISceneNode& current);
     void proceed(const ISceneNode& current);
     bool runStage(const ISceneNode& current);

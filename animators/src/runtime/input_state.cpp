@@ -9,14 +9,13 @@ namespace {
 
 using irr::SEvent;
 
-unsigned bitOf(Action action) {
-    return 1U << static_cast<unsigned>(action);
+double distance(const irr::core::position2di& a, const irr::core::position2di& b) {
+    return std::hypot(static_cast<double>(a.X) - b.X, static_cast<double>(a.Y) - b.Y);
 }
 
-/// Shift arrives as left or right shift, and so on.
-bool matches(irr::EKEY_CODE bound, irr::EKEY_CODE pressed) {
-    const bool sided = pressed >= irr::KEY_LSHIFT && pressed <= irr::KEY_RMENU;
-    return bound != 0 && (bound == pressed || (sided && bound == irr::KEY_SHIFT + (pressed - irr::KEY_LSHIFT) / 2));
+Angles turnFor(double right, double down, const LookControls& controls) {
+    const double perPixel = controls.degreesPerPixel;
+    return {right * perPixel, down * (controls.invertY ? -perPixel : perPixel)};
 }
 
 bool isFrom(const SEvent& event, int gamepad) {
@@ -56,23 +55,6 @@ void addFields(Fields& fields, LookControls& controls) {
                                  {"StickAxisY", &controls.stickAxisY, Unit::None, axes}});
 }
 
-InputGate::Status InputGate::update(ICameraSceneNode& camera) {
-    const irr::IrrlichtDevice* device = Host::deviceOf(camera.getSceneManager()->getVideoDriver());
-    return update(camera, device && device->isWindowActive());
-}
-
-InputGate::Status InputGate::update(ICameraSceneNode& camera, bool windowActive) {
-    ISceneManager& scene = *camera.getSceneManager();
-    const bool justLost = std::exchange(windowWasActive_, windowActive) && !windowActive;
-    windowLost_ = !windowActive && (windowLost_ || justLost);
-
-    const irr::gui::IGUIElement* focus = scene.getGUIEnvironment() ? scene.getGUIEnvironment()->getFocus() : nullptr;
-    const bool guiTookFocus = std::exchange(guiFocus_, focus) != focus && focus;
-
-    const bool listening = enabled && scene.getActiveCamera() == &camera && camera.isInputReceiverEnabled();
-    return {!listening || justLost || guiTookFocus, listening && !windowLost_};
-}
-
 Vec3 Stick::tilt(float deadZone) const {
     const Vec3 raw = Vec3(axes_[0], 0, -axes_[1]) / 32767.0;
     const double size = length(raw);
@@ -82,27 +64,27 @@ Vec3 Stick::tilt(float deadZone) const {
 void MoveInput::handle(const SEvent& event, const MoveControls& controls) {
     const bool jumpWasHeld = isHeld(Action::Jump);
     if (event.EventType == irr::EET_KEY_INPUT_EVENT) {
-        for (std::size_t bit = 0; bit < KeyMap::actionCount * KeyMap::maxKeysPerAction; ++bit) {
-            if (matches(controls.keys.getKey(static_cast<Action>(bit / KeyMap::maxKeysPerAction),
-                                             bit % KeyMap::maxKeysPerAction),
-                        event.KeyInput.Key)) {
-                keys_ = event.KeyInput.PressedDown ? keys_ | 1U << bit : keys_ & ~(1U << bit);
-            }
+        keys_.handle(event.KeyInput, controls.keys);
+        keyActions_ = 0;
+        for (std::size_t index = 0; index < KeyMap::actionCount; ++index) {
+            const auto action = static_cast<Action>(index);
+            keyActions_ |= keys_.isHeld(action, controls.keys) ? bitOf(action) : 0;
         }
     } else if (isFrom(event, controls.gamepad)) {
         const auto& pad = event.JoystickEvent;
         stick_.read(pad, SEvent::SJoystickEvent::AXIS_X, SEvent::SJoystickEvent::AXIS_Y);
-        buttons_ = static_cast<std::uint8_t>((pad.IsButtonPressed(0) ? bitOf(Action::Jump) : 0) |
-                                             (pad.IsButtonPressed(1) ? bitOf(Action::Crouch) : 0) |
-                                             (pad.IsButtonPressed(4) ? bitOf(Action::Run) : 0));
+        buttons_ = (pad.IsButtonPressed(0) ? bitOf(Action::Jump) : 0) |
+                   (pad.IsButtonPressed(1) ? bitOf(Action::Crouch) : 0) |
+                   (pad.IsButtonPressed(4) ? bitOf(Action::Run) : 0);
     }
     jumpPressed_ = jumpPressed_ || (!jumpWasHeld && isHeld(Action::Jump));
 }
 
-bool MoveInput::isHeld(Action action) const {
-    constexpr unsigned slots = (1U << KeyMap::maxKeysPerAction) - 1;
-    return (keys_ >> (static_cast<unsigned>(action) * KeyMap::maxKeysPerAction) & slots) != 0 ||
-           (buttons_ & bitOf(action)) != 0;
+void MoveInput::release() {
+    keys_.release();
+    stick_ = {};
+    keyActions_ = buttons_ = 0;
+    jumpPressed_ = false;
 }
 
 Vec3 MoveInput::direction(const MoveControls& controls) const {
@@ -134,21 +116,17 @@ ButtonDrag::Change ButtonDrag::handle(const SEvent::SMouseInput& event, MouseBut
     return held_ ? Change::Moved : Change::None;
 }
 
-Angles LookInput::turnFor(int x, int y, const LookControls& controls) {
-    const auto last = std::exchange(lastPixel_, {x, y});
-    const double perPixel = controls.degreesPerPixel;
-    return {(static_cast<double>(x) - last.X) * perPixel,
-            (static_cast<double>(y) - last.Y) * (controls.invertY ? -perPixel : perPixel)};
-}
-
 Angles LookInput::handle(const SEvent& event, const LookControls& controls, int gamepad) {
     if (isFrom(event, gamepad)) {
         stick_.read(event.JoystickEvent, controls.stickAxisX, controls.stickAxisY);
     } else if (event.EventType == irr::EET_MOUSE_INPUT_EVENT && controls.mouse == MouseLook::Drag) {
         if (const auto change = drag_.handle(event.MouseInput, controls.dragButton);
             change != ButtonDrag::Change::None) {
-            const Angles turn = turnFor(event.MouseInput.X, event.MouseInput.Y, controls);
-            return change == ButtonDrag::Change::Moved ? turn : Angles();
+            const Pixel now(event.MouseInput.X, event.MouseInput.Y);
+            const Pixel last = std::exchange(lastPixel_, now);
+            return change == ButtonDrag::Change::Moved
+                       ? turnFor(static_cast<double>(now.X) - last.X, static_cast<double>(now.Y) - last.Y, controls)
+                       : Angles();
         }
     }
     return {};
@@ -172,18 +150,51 @@ bool LookInput::poll(ICameraSceneNode& camera, const LookControls& controls, boo
     if (pointer->isVisible()) {
         pointer->setVisible(false);
     }
-    const irr::core::position2di now = pointer->getPosition();
-    const Angles moved = turnFor(now.X, now.Y, controls);
-    turn = std::exchange(captured_, true) ? moved : Angles();
-    const auto screen = driver_->getScreenSize();
-    if (const irr::core::position2di centre(static_cast<int>(screen.Width / 2), static_cast<int>(screen.Height / 2));
-        now != centre) {
-        // Some desktops ignore the move, so the next frame counts from where the pointer really is.
-        pointer->setPosition(centre);
-        const irr::core::position2di after = pointer->getPosition();
-        turnFor(after.X, after.Y, controls);
+    if (captured_) {
+        const Pixel move = moveOf(pointer->getPosition());
+        turn = turnFor(move.X, move.Y, controls);
+    } else {
+        lastPixel_ = pointer->getPosition();
+        lastMove_ = Pixel();
+        warpedTo_.reset();
+        warpsAtOnce_ = false;
     }
+    recentre(*pointer);
+    captured_ = true;
     return true;
+}
+
+/// With a warp pending, it has come either from there or from where it was: whichever is more like its last move.
+LookInput::Pixel LookInput::moveOf(const Pixel& now) {
+    if (now == lastPixel_) {
+        return {};
+    }
+    if (warpedTo_ && distance(now, *warpedTo_ + lastMove_) < distance(now, lastPixel_ + lastMove_)) {
+        lastPixel_ = *std::exchange(warpedTo_, std::nullopt);
+    }
+    return lastMove_ = now - std::exchange(lastPixel_, now);
+}
+
+/// On SDL and macOS a warp shows only after the next events, and a remote desktop may ignore it. So until one has
+/// shown at once, the pointer is only warped a long way, which cannot be taken for a move of the mouse.
+void LookInput::recentre(irr::gui::ICursorControl& pointer) {
+    const auto screen = driver_->getScreenSize();
+    const Pixel centre(static_cast<int>(screen.Width / 2), static_cast<int>(screen.Height / 2));
+    const int longWay = std::min(centre.X, centre.Y) / 2;
+    const bool isNear = distance(lastPixel_, centre) < longWay;
+    if (warpsAtOnce_ ? lastPixel_ == centre : isNear && captured_) {
+        return;
+    }
+    const bool isTrial = isNear && !warpsAtOnce_;
+    const Pixel goal = centre + Pixel(isTrial ? (lastPixel_.X > centre.X ? -longWay : longWay) : 0, 0);
+    pointer.setPosition(goal);
+    const Pixel after = pointer.getPosition();
+    warpsAtOnce_ = distance(after, goal) < distance(after, lastPixel_);
+    warpedTo_ = warpsAtOnce_ ? std::nullopt : std::optional(goal);
+    lastPixel_ = warpsAtOnce_ ? after : lastPixel_;
+    if (isTrial && warpsAtOnce_) {
+        recentre(pointer);
+    }
 }
 
 Angles LookInput::stickRate(const LookControls& controls, float deadZone) const {

@@ -2,6 +2,7 @@
 
 #include "engine/grabbed.h"
 #include "engine/nodes.h"
+#include "runtime/held_keys.h"
 #include "settings/field.h"
 
 namespace irranim::detail {
@@ -10,26 +11,6 @@ void addFields(Fields& fields, MoveControls& controls);
 void addFields(Fields& fields, LookControls& controls);
 void addGamepadFields(Fields& fields, int& gamepad, float& deadZone);
 Field buttonField(const char* name, MouseButton& button);
-
-/// Notices the moments after which an animator may have missed a key's or a button's release.
-class InputGate {
-public:
-    struct Status {
-        bool interrupted; ///< Let go of everything.
-        bool ownsPointer; ///< It may capture the pointer.
-    };
-
-    /// Once a frame.
-    Status update(ICameraSceneNode& camera);
-    Status update(ICameraSceneNode& camera, bool windowActive);
-
-    bool enabled = true;
-
-private:
-    const irr::gui::IGUIElement* guiFocus_ = nullptr; ///< Only compared.
-    bool windowWasActive_ = false;
-    bool windowLost_ = false; ///< Some windows never report being active, so only losing it counts.
-};
 
 /// A gamepad's stick, with a round dead zone.
 class Stick {
@@ -48,18 +29,21 @@ private:
 class MoveInput {
 public:
     void handle(const irr::SEvent& event, const MoveControls& controls);
-    void release() { *this = {}; }
+    void release();
 
-    [[nodiscard]] bool isHeld(Action action) const;
+    [[nodiscard]] bool isHeld(Action action) const { return ((keyActions_ | buttons_) & bitOf(action)) != 0; }
     /// X is right and Z is forward, up to unit length.
     [[nodiscard]] Vec3 direction(const MoveControls& controls) const;
     /// Whether jump went down since the last call, even if it is up again.
     bool takeJump();
 
 private:
-    std::uint32_t keys_ = 0; ///< A bit for each slot of the key map.
+    static unsigned bitOf(Action action) { return 1U << static_cast<unsigned>(action); }
+
+    HeldKeys keys_;
     Stick stick_;
-    std::uint8_t buttons_ = 0; ///< A bit for each action.
+    unsigned keyActions_ = 0; ///< A bit for each action, here and below.
+    unsigned buttons_ = 0;
     bool jumpPressed_ = false;
 };
 
@@ -96,17 +80,24 @@ public:
     /// Degrees/s.
     [[nodiscard]] Angles stickRate(const LookControls& controls, float deadZone) const;
 
+    void freePointer();
     void release();
     void setCursor(irr::gui::ICursorControl* cursor);
 
 private:
+    using Pixel = irr::core::position2di;
+
     [[nodiscard]] irr::gui::ICursorControl* cursor() const;
-    void freePointer();
-    Angles turnFor(int x, int y, const LookControls& controls);
+    /// Pixels since the last call.
+    Pixel moveOf(const Pixel& now);
+    void recentre(irr::gui::ICursorControl& pointer);
 
     Grabbed<irr::gui::ICursorControl> ownCursor_;
     const irr::video::IVideoDriver* driver_ = nullptr; ///< Only compared, to find the device.
-    irr::core::position2di lastPixel_;
+    Pixel lastPixel_;
+    Pixel lastMove_;
+    std::optional<Pixel> warpedTo_; ///< A move of the pointer that has yet to show.
+    bool warpsAtOnce_ = false;
     Stick stick_;
     ButtonDrag drag_;
     bool captured_ = false;

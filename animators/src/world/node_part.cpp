@@ -1,6 +1,7 @@
 #include "world/node_part.h"
 
 #include "engine/node_triangles.h"
+#include "runtime/animator_core.h"
 #include "settings/field.h"
 
 namespace irranim::detail {
@@ -61,6 +62,15 @@ std::unique_ptr<NodePart> NodePart::twin() const {
 
 bool NodePart::isLeftOutBy(const PartFilter& filter) const {
     const ISceneNode* own = node.livingNode();
+    const auto letsThrough = [&](ISceneNodeAnimator* animator) {
+        const AnimatorCore* core = AnimatorCore::of(animator);
+        return core && core->letsWalkersThrough(isCapsule());
+    };
+    for (const ISceneNode* each = own; each && !filter.walkers; each = each->getParent()) {
+        if (findAnimator(*each, letsThrough)) {
+            return true;
+        }
+    }
     return !own || (filter.ignore && isUnder(own, static_cast<const ISceneNode*>(filter.ignore))) ||
            (filter.alsoIgnore && isUnder(own, static_cast<const ISceneNode*>(filter.alsoIgnore)));
 }

@@ -1,37 +1,30 @@
 #pragma once
 
 #include "collision/caster.h"
-
-#include <irranim/collision_query.h>
+#include "collision/collider_set.h"
+#include "engine/reference.h"
 
 namespace irranim::detail {
 
-/// Casts through the public interface, and trusts nothing that a user's own physics gives back.
+/// Casts against an animator's world. A user's own physics gets what a Filter can say, and nothing that it gives back
+/// is trusted.
 class QueryCaster final : public Caster {
 public:
-    QueryCaster(CollisionQuery* query, const Filter& filter) : query_(query), filter_(filter) {}
+    /// Capsules are cast with `bodyFilter`.
+    QueryCaster(const Reference& world, const PartFilter& filter, const PartFilter& bodyFilter = {});
 
-    /// Null without a query.
+    /// Null without a world.
     [[nodiscard]] const Caster* ifAny() const { return query_ ? this : nullptr; }
 
-    [[nodiscard]] std::optional<Hit> castRay(const Vec3& from, const Vec3& to) const override {
-        return checked(query_->castRay(narrow(from), narrow(to), filter_));
-    }
-    [[nodiscard]] std::optional<Hit> castSphere(const Vec3& from, const Vec3& to, double radius) const override {
-        return checked(query_->castSphere(narrow(from), narrow(to), static_cast<float>(radius), filter_));
-    }
+    [[nodiscard]] std::optional<Hit> castRay(const Vec3& from, const Vec3& to) const override;
+    [[nodiscard]] std::optional<Hit> castSphere(const Vec3& from, const Vec3& to, double radius) const override;
+    [[nodiscard]] std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius,
+                                                 double rise) const override;
 
 private:
-    static std::optional<Hit> checked(const std::optional<irranim::Hit>& hit) {
-        if (!hit || !isFinite(widen(hit->point) + widen(hit->normal))) {
-            return std::nullopt;
-        }
-        return Hit{std::min(std::max(0.0, static_cast<double>(hit->fraction)), 1.0), widen(hit->point),
-                   widen(hit->normal)};
-    }
-
     CollisionQuery* query_;
-    Filter filter_;
+    const ColliderSet* colliders_; ///< Of a CollisionWorld.
+    PartFilter filter_, bodyFilter_;
 };
 
 } // namespace irranim::detail

@@ -44,6 +44,8 @@ public:
     [[nodiscard]] Transform attitude() const;
     [[nodiscard]] bool isSpinning() const { return spinning_; }
     [[nodiscard]] bool isResting() const { return resting_; }
+    /// Resting, or riding on something that moves.
+    [[nodiscard]] bool isLying() const { return resting_ || riding_; }
     /// Seconds since it began.
     [[nodiscard]] double time() const { return startTime_ + elapsed_; }
 

@@ -110,6 +110,8 @@ Vec3 Body::steer(const Intent& intent, const BodySettings& settings, bool hasGri
             return before;
         }
         rate = settings.airAcceleration;
+        // Steering never brakes the way that it points.
+        wanted *= std::max(dot(wanted, before) / dot(wanted, wanted), 1.0);
         if (wallNormal_.Y > 0.01) { // Steering into a steep slope must not brake the slide down it.
             const Vec3 away = unit(level(wallNormal_));
             wanted += away * std::max(dot(away, before - wanted), 0.0);

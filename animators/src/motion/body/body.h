@@ -66,6 +66,10 @@ public:
         const bool carried = !surroundings.isCalm() || !isZero(inherited_);
         return carried ? carry(settings, surroundings, span, units * secondsPerUnit) : 0;
     }
+    /// The same while its own time stands still.
+    double rideOnly(const BodySettings& settings, const Surroundings& surroundings, double seconds) {
+        return carry(settings, surroundings, {seconds, seconds}, seconds);
+    }
     /// At the frame's time: feels again what has passed through it.
     void finishFrame(const BodySettings& settings, const Surroundings& surroundings);
     /// Moves it from outside, as far as still obstacles let it.
@@ -85,7 +89,7 @@ public:
     [[nodiscard]] Vec3 feet() const { return feet_ - stride_ * (1 - tickShare()); }
     /// What it moves by itself in the current tick.
     [[nodiscard]] const Vec3& stride() const { return stride_; }
-    [[nodiscard]] Vec3 velocity() const { return stride_ / tickSeconds + inherited_; }
+    [[nodiscard]] Vec3 velocity() const { return (velocitySet_ ? velocity_ : stride_ / tickSeconds) + inherited_; }
     [[nodiscard]] bool isCarried() const { return !isZero(inherited_); }
     [[nodiscard]] bool isGrounded() const { return grounded_; }
     [[nodiscard]] bool isCrouching() const { return crouching_; }

@@ -1,5 +1,7 @@
 #include "motion/body/capsule_moves.h"
 
+#include "motion/tread.h"
+
 namespace irranim::detail {
 namespace {
 
@@ -146,6 +148,40 @@ void CapsuleMoves::slideOnGround(const Vec3& move, Vec3 groundNormal, const Supp
     }
 }
 
+double CapsuleMoves::liftAndGo(const Vec3& move, double most) {
+    const double shoulders = feet.Y + space_.size.height - space_.size.radius;
+    const auto isOverhead = [&](const Separation& contact) {
+        return contact.normal.Y < -0.01 || contact.point.Y > shoulders;
+    };
+    // Halves the range between lifts at which its foot is stopped, and those at which its head is.
+    constexpr int maxHalvings = 12;
+    double best = most;
+    double furthest = -1;
+    double low = 0;
+    double high = most;
+    for (int halving = 0; halving <= maxHalvings && furthest < 1 && low < high; ++halving) {
+        const double lift = halving == 0 ? most : 0.5 * (low + high);
+        const auto blocker = space_.sweep(feet + upward(lift), move);
+        if (const double share = blocker ? blocker->time : 1; share > furthest) {
+            furthest = share;
+            best = lift;
+        }
+        (blocker && isOverhead(blocker->separation) ? high : low) = lift;
+    }
+    feet.Y += best;
+    if (furthest == 1) {
+        feet += move;
+    } else {
+        slideOnGround(move, upward(1), nullptr);
+    }
+    return best;
+}
+
+bool CapsuleMoves::isTread(const Vec3& edge, const Vec3& inward) {
+    const auto [from, to] = wayOverTread(edge, inward, space_.size.radius, body_.maxSlope);
+    return space_.isClear(from, to);
+}
+
 bool CapsuleMoves::stepUp(const Vec3& move, const CapsuleSpace::Blocker& riser, const Support& from) {
     const Separation& contact = riser.separation;
     const double highest = from.height + body_.stepHeight + 2 * space_.slack;
@@ -157,9 +193,7 @@ bool CapsuleMoves::stepUp(const Vec3& move, const CapsuleSpace::Blocker& riser, 
 
     CapsuleMoves trial(space_, body_, feet);
     const auto ceiling = space_.sweep(feet, upward(highest - feet.Y));
-    const double lift = (highest - feet.Y) * (ceiling ? ceiling->time : 1);
-    trial.feet.Y += lift;
-    trial.slideOnGround(move, upward(1), nullptr);
+    const double lift = trial.liftAndGo(move, (highest - feet.Y) * (ceiling ? ceiling->time : 1));
     // Without headway into the riser, this would be brushing along a wall.
     const Vec3 into = -unit(level(contact.normal));
     if (dot(trial.feet - feet, into) <= 0.01 * dot(move, into)) {
@@ -169,7 +203,9 @@ bool CapsuleMoves::stepUp(const Vec3& move, const CapsuleSpace::Blocker& riser, 
     if (const auto support = trial.settle(lift + 2 * space_.slack, move)) {
         // A face that it stands squarely on may slope up to the contact.
         const bool tooHigh = support->height > highest && !support->onFace;
-        if (tooHigh || dot(trial.feet - feet, into) <= 0.5 * dot(raised - feet, into)) {
+        const Separation& landed = trial.landing->separation;
+        const bool inNotch = !support->onFace && isWalkable(landed.normal) && !isTread(landed.point, into);
+        if (tooHigh || inNotch || dot(trial.feet - feet, into) <= 0.5 * dot(raised - feet, into)) {
             return false;
         }
     } else if (space_.sweep(raised, upward(-lift))) {
@@ -228,9 +264,13 @@ std::optional<Support> CapsuleMoves::lipOf(const CapsuleSpace::Blocker& blocker,
     };
     double height = contact.point.Y;
     auto top = beyond(0.02 * radius);
-    if (top ? !isWalkable(top->normal) : contact.feature == Feature::Face) {
-        top = beyond(0.5 * radius); // Past a bevel.
-        if (!top || !isWalkable(top->normal)) {
+    if ((top ? !isWalkable(top->normal) : contact.feature == Feature::Face) || !isTread(contact.point, inward)) {
+        // Past a bevel, or the last few courses of a kerb.
+        const Vec3 above = contact.point + upward(0.95 * radius);
+        const Vec3 past = above + inward * (0.5 * radius);
+        top = beyond(0.5 * radius);
+        if (!top || !isWalkable(top->normal) || !space_.isClear(above, past) ||
+            !isTread({past.X, top->height, past.Z}, inward)) {
             return std::nullopt;
         }
         height = top->height;

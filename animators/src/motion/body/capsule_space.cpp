@@ -112,21 +112,23 @@ std::optional<CapsuleSpace::Blocker> CapsuleSpace::sweep(const Vec3& feet, const
     return first ? std::optional(Blocker{earliest, first->shape, first->part}) : std::nullopt;
 }
 
-std::optional<CapsuleSpace::Floor> CapsuleSpace::floorBelow(const Vec3& from, double depth) {
-    const Box bounds = Box::around(from, from - upward(depth), 0);
+std::optional<RayHit> CapsuleSpace::castRay(const Vec3& from, const Vec3& to) {
+    const Box bounds = Box::around(from, to, 0);
     cover(bounds);
-    const FloatBox column = FloatBox::covering(bounds);
-    std::optional<Floor> floor;
-    double limit = 1;
+    const FloatBox around = FloatBox::covering(bounds);
+    std::optional<RayHit> first;
     for (const auto& entry : cache_.entries_) {
-        if (entry.box.overlaps(column)) {
-            if (const auto hit = entry.shape.castRay(from, upward(-depth), limit)) {
-                limit = hit->fraction;
-                floor = Floor{from.Y - depth * limit, hit->normal};
-            }
+        if (entry.box.overlaps(around)) {
+            const auto hit = entry.shape.castRay(from, to - from, first ? first->fraction : 1);
+            first = hit ? hit : first;
         }
     }
-    return floor;
+    return first;
+}
+
+std::optional<CapsuleSpace::Floor> CapsuleSpace::floorBelow(const Vec3& from, double depth) {
+    const auto hit = castRay(from, from - upward(depth));
+    return hit ? std::optional(Floor{from.Y - depth * hit->fraction, hit->normal}) : std::nullopt;
 }
 
 void CapsuleSpace::forEachTouching(const Vec3& feet, FunctionRef<void(const Separation&)> visit) {

@@ -70,6 +70,7 @@ public:
         Vec3 normal;
     };
     [[nodiscard]] std::optional<Floor> floorBelow(const Vec3& from, double depth);
+    [[nodiscard]] bool isClear(const Vec3& from, const Vec3& to) { return !castRay(from, to); }
     /// Visits what is within the slack of touching the capsule.
     void forEachTouching(const Vec3& feet, FunctionRef<void(const Separation&)> visit);
 
@@ -77,6 +78,7 @@ public:
     const double slack;
 
 private:
+    std::optional<RayHit> castRay(const Vec3& from, const Vec3& to);
     void cover(const Box& box);
     void collect(Search::Among among);
     void collectMoving();

@@ -8,13 +8,15 @@
 
 namespace irranim::detail {
 
-/// Where a following camera is: it trails its target, pulls in at once for an obstacle, and eases back out.
+/// Where a following camera is: it trails its target, rises over ground, pulls in at once for a wall, and eases back
+/// out.
 class CameraArm {
 public:
     /// What is followed.
     struct Target {
         Vec3 pivot;
         double heading = 0;
+        double raised = 0; ///< How far the arm has moved the pivot up off the ground.
     };
     struct Rules {
         Angles view; ///< The yaw counts from the target's heading.
@@ -33,7 +35,12 @@ public:
     /// The next advance starts in place and at rest.
     void snap() { placed_ = false; }
     /// The next target is a new one, to be eased towards, not the old one moved.
-    void forgetTarget() { tracking_ = false; }
+    void forgetTarget() {
+ tracking_ = false;
+ lift_.goal = 0;
+ }
+    /// Stops swinging round. Returns the heading that keeps it so, unless it has none yet.
+    std::optional<double> holdHeading();
     /// The target has moved in a straight line since the last call.
     Pose advance(Target target, std::uint32_t milliseconds, const Rules& rules);
 
@@ -43,18 +50,30 @@ public:
 private:
     static constexpr std::uint32_t tickMs = 16;
 
+    /// It eases towards a goal that is looked up on each tick.
+    struct Eased {
+        Spring<double> now;
+        double goal = 0;
+    };
+
     void follow(const Target& target, double seconds, const Rules& rules);
-    [[nodiscard]] Pose freePose(const Rules& rules) const;
-    /// The share of the way from the pivot to `place` that is clear.
-    [[nodiscard]] double clearShare(const Vec3& place, const Rules& rules) const;
+    void raiseOutOfGround(Target& target, const Rules& rules);
+    void lookAround(const Rules& rules);
+    [[nodiscard]] double riseOverGround(const Rules& rules) const;
+    [[nodiscard]] Pose freePose(const Rules& rules, double rise) const;
+    /// The point on the target that is kept in sight, and towards which the camera pulls in.
+    [[nodiscard]] Vec3 sightPoint(const Rules& rules) const;
 
     Target target_;
     Spring<Vec3> pivot_;
     Spring<double> heading_;
+    Eased lift_;           ///< Of the sight point above the target's pivot.
+    Eased rise_;           ///< Degrees added to the pitch.
     double extension_ = 1; ///< The share of the arm that is out.
     std::uint32_t sinceTickMs_ = 0;
     bool placed_ = false;
     bool tracking_ = false;
+    bool buried_ = false; ///< The target is under the ground.
 };
 
 } // namespace irranim::detail

@@ -1,5 +1,7 @@
 #include "motion/walker/ground.h"
 
+#include "motion/tread.h"
+
 namespace irranim::detail {
 namespace {
 
@@ -18,8 +20,8 @@ std::optional<double> heightOf(const std::optional<Caster::Hit>& hit) {
 
 // The reach grows with the speed, which bounds the casts that a second of walking takes.
 Ground::Ground(const Caster& world, const GaitSettings& gait, double speed)
-    : world_(world), reach_(1.001 * std::max({static_cast<double>(gait.stepHeight), 0.25 * gait.radius, speed / 120})),
-      radius_(gait.radius) {}
+    : world_(world), gait_(gait),
+      reach_(1.001 * std::max({static_cast<double>(gait.stepHeight), 0.25 * gait.radius, speed / 120})) {}
 
 std::optional<Caster::Hit> Ground::cast(const Vec3& from, double rise) const {
     return world_.castRay(from, from + upward(rise));
@@ -49,22 +51,28 @@ std::optional<double> Ground::heightAfter(const Vec3& from, const Vec3& to) cons
     return heightOf(above ? above : cast(place, -farReach * reach_));
 }
 
-double Ground::heightAfterMoving(Vec3 place, const Surroundings& surroundings) const {
-    if (surroundings.world) {
-        if (!surroundings.hasMovement(Box::around(place, place, reach_))) {
-            return place.Y;
-        }
-        const double seconds = surroundings.world->frameSeconds();
-        const Vec3 from = place + upward(0.1 * reach_);
-        const Vec3 down = upward(-0.2 * reach_);
-        double rise = 0;
-        surroundings.search(
-            {from, from + down, 0, Search::Among::Moving, {seconds, seconds}, true}, [&](const Obstacle& obstacle) {
-                rise = obstacle.shape.castRay(from, down, 1) ? obstacle.velocityAt(place).Y * seconds : rise;
-                return 1.0;
-            });
-        place.Y += rise;
+std::optional<Ground::Drift> Ground::driftAt(const Vec3& place, const Surroundings& surroundings) const {
+    if (!surroundings.world) {
+        return Drift();
     }
+    if (!surroundings.hasMovement(Box::around(place, place, reach_))) {
+        return std::nullopt;
+    }
+    const double seconds = surroundings.world->frameSeconds();
+    const Vec3 from = place + upward(0.1 * reach_);
+    const Vec3 down = upward(-0.2 * reach_);
+    Drift drift;
+    surroundings.search(
+        {from, from + down, 0, Search::Among::Moving, {seconds, seconds}, true}, [&](const Obstacle& obstacle) {
+            if (!obstacle.part->isCapsule() && obstacle.shape.castRay(from, down, 1)) {
+                drift = {obstacle.velocityAt(place) * seconds, obstacle.motion->spin.Y * seconds / radiansPerDegree};
+            }
+            return 1.0;
+        });
+    return drift;
+}
+
+double Ground::heightNear(const Vec3& place) const {
     return heightOf(nearFloor(place)).value_or(place.Y);
 }
 
@@ -83,7 +91,7 @@ double Ground::heightAtEdge(const Vec3& from, const Vec3& to) const {
 }
 
 Vec3 Ground::normalAt(const Vec3& place) const {
-    const double span = std::min(radius_, stride());
+    const double span = std::min<double>(gait_.radius, stride());
     const auto slope = [&](const Vec3& step) {
         const auto ahead = heightOf(nearFloor(place + step));
         const auto behind = heightOf(nearFloor(place - step));
@@ -92,15 +100,67 @@ Vec3 Ground::normalAt(const Vec3& place) const {
     return unit({-slope({span, 0, 0}), 1, -slope({0, 0, span})});
 }
 
-double Ground::clearShare(const Vec3& from, const Vec3& to) const {
+double Ground::gradientAt(const Vec3& place, const Vec3& direction) const {
+    const auto floor = nearFloor(place);
+    return floor && floor->normal.Y > 1e-3 ? -dot(level(floor->normal), direction) / floor->normal.Y : 0;
+}
+
+bool Ground::isWalkable(const Caster::Hit& floor) const {
+    return floor.normal.Y > 0.999 || floor.normal.Y >= std::cos(gait_.maxSlope * radiansPerDegree) - 1e-5;
+}
+
+/// Only where that is no higher than a step, like a bevelled kerb, or down from where it has been put.
+bool Ground::mayCrossSteep(const Vec3& from, const Vec3& to) const {
+    if (const auto here = nearFloor(from); here && !isWalkable(*here) && to.Y < from.Y) {
+        return true;
+    }
+    constexpr int looks = 4;
+    const Vec3 onward = unit(level(to - from)) * (reach_ / looks);
+    for (int look = 1; look <= looks; ++look) {
+        if (const auto floor = nearFloor(atHeight(to, from.Y) + onward * look); floor && isWalkable(*floor)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::optional<double> Ground::stepAt(const Caster::Hit& contact) const {
+    const Vec3 inward = -unit(level(contact.normal));
+    const Vec3 beside = inward * (0.02 * gait_.radius);
+    const auto top = contact.normal.Y > -0.01 ? nearFloor(contact.point + beside) : std::nullopt;
+    if (!top || top->point.Y < contact.point.Y - 0.02 * gait_.radius) {
+        return std::nullopt;
+    }
+    const Vec3 before = atHeight(contact.point - beside, top->point.Y);
+    const auto below = cast(before + upward(0.02 * gait_.radius), -reach_ - 0.02 * gait_.radius);
+    const auto [from, to] = wayOverTread(before + beside, inward, gait_.radius, gait_.maxSlope);
+    const bool isOnTread = below && std::abs(below->point.Y - before.Y) < 1e-3 * gait_.radius;
+    return isOnTread || (below && !world_.castRay(from, to)) ? heightOf(top) : std::nullopt;
+}
+
+double Ground::clearShare(const Vec3& from, const Vec3& to, bool onGround) const {
     const auto floor = nearFloor(atHeight(to, from.Y));
-    if (!floor) {
+    const Vec3 end = atHeight(to, floor ? floor->point.Y : from.Y);
+    if (floor ? !isWalkable(*floor) && !mayCrossSteep(from, end) : onGround) {
         return 0;
     }
-    const Vec3 lift = upward(reach_ + radius_);
-    const Vec3 end = atHeight(to, floor->point.Y);
-    const auto wall = world_.castSphere(from + lift, end + lift, radius_);
-    return wall ? wall->fraction : 1;
+    // The body's lower end is a step above its feet, and goes over each higher step of stairs that it meets.
+    constexpr int maxStairs = 4;
+    const double radius = gait_.radius;
+    double low = std::clamp(gait_.height - 2 * radius, 0.01 * radius, reach_) + radius;
+    for (int stairs = 0;; ++stairs) {
+        const double rise = std::max(gait_.height - radius - low, 0.0);
+        const auto contact = world_.castCapsule(from + upward(low), end + upward(low), radius, rise);
+        const auto step = contact && stairs < maxStairs ? stepAt(*contact) : std::nullopt;
+        if (!contact) {
+            return 1;
+        }
+        if (!step) { // On a step it would stand higher than it was cast, with its head in what it met.
+            const Vec3 stop = mix(from, end, contact->fraction);
+            return heightNear(stop) > stop.Y + 0.01 * radius ? 0 : contact->fraction;
+        }
+        low = std::max(*step - std::min(from.Y, end.Y) + 1.01 * radius, low + 0.1 * radius);
+    }
 }
 
 } // namespace irranim::detail

@@ -12,30 +12,45 @@ class Ground {
 public:
     Ground(const Caster& world, const GaitSettings& gait, double speed);
 
-    /// The distance on the map between looks at the ground, over which a slope of 63 degrees stays in reach.
-    [[nodiscard]] double stride() const { return 0.5 * reach_; }
+    /// The distance on the map between looks at the ground, over which a slope of 63 degrees stays in reach. For one
+    /// who minds obstacles it is also less than a stair's tread, as far as the bound on casts allows.
+    [[nodiscard]] double stride() const {
+        return gait_.stopAtObstacles ? std::clamp(0.49 * gait_.radius, reach_ / 3, reach_ / 2) : reach_ / 2;
+    }
 
     /// The floor under a node that was just put here, or else the nearest above it.
     [[nodiscard]] std::optional<double> heightAt(const Vec3& place) const;
     /// The floor at the map position `to`, having walked there from `from`, which is within a stride.
     [[nodiscard]] std::optional<double> heightAfter(const Vec3& from, const Vec3& to) const;
-    /// Where the floor that was here has gone in the latest frame. Without a world in `surroundings`, only one that
-    /// is still within reach is found.
-    [[nodiscard]] double heightAfterMoving(Vec3 place, const Surroundings& surroundings) const;
+    /// How the floor that was here has moved in the latest frame.
+    struct Drift {
+        Vec3 way;
+        double yaw = 0; ///< Degrees.
+    };
+    /// Nothing if all is still there. Without a world in `surroundings` it is not known, and given as zero.
+    [[nodiscard]] std::optional<Drift> driftAt(const Vec3& place, const Surroundings& surroundings) const;
+    /// The floor that is within a step, or else the place's own height.
+    [[nodiscard]] double heightNear(const Vec3& place) const;
     /// The last height on the way to a place that has no ground.
     [[nodiscard]] double heightAtEdge(const Vec3& from, const Vec3& to) const;
     /// Averaged over the walker's radius, so that it does not jump from triangle to triangle.
     [[nodiscard]] Vec3 normalAt(const Vec3& place) const;
-    /// The share of the way to the map position `to` that is free of walls and cliffs.
-    [[nodiscard]] double clearShare(const Vec3& from, const Vec3& to) const;
+    /// Of the floor here: its rise for each unit that is walked this way on the map.
+    [[nodiscard]] double gradientAt(const Vec3& place, const Vec3& direction) const;
+    /// The share of the way to the map position `to` that a body can go. One that is not `onGround` minds only walls.
+    [[nodiscard]] double clearShare(const Vec3& from, const Vec3& to, bool onGround) const;
 
 private:
     [[nodiscard]] std::optional<Caster::Hit> cast(const Vec3& from, double rise) const;
     [[nodiscard]] std::optional<Caster::Hit> nearFloor(const Vec3& place) const;
+    [[nodiscard]] bool isWalkable(const Caster::Hit& floor) const;
+    [[nodiscard]] bool mayCrossSteep(const Vec3& from, const Vec3& to) const;
+    /// If what the body has met is a slope or a stair: the height of that step.
+    [[nodiscard]] std::optional<double> stepAt(const Caster::Hit& contact) const;
 
     const Caster& world_;
+    const GaitSettings& gait_;
     double reach_; ///< How far above its feet a surface still counts as its floor.
-    double radius_;
 };
 
 } // namespace irranim::detail

@@ -10,12 +10,15 @@ int piecesFor(double turn) {
 }
 
 /// The Bezier handle at `end` of a leg towards `other`. It halves the corner, and its length makes the
-/// curve nearly circular and keeps it from overshooting between unevenly spaced points.
+/// curve nearly circular and keeps it from overshooting between unevenly spaced points. After a much shorter leg it
+/// shrinks with the root of that one's length, as a centripetal spline's does, or a tiny jog would swing it wide.
 Vec3 handleAt(const Vec3& neighbour, const Vec3& end, const Vec3& other) {
     const Vec3 chord = unit(other - end);
     const Vec3 bisector = chord + unit(end - neighbour);
     const Vec3 tangent = dot(bisector, bisector) > 1e-12 ? unit(bisector) : chord;
-    return tangent * (length(other - end) / (1.5 * (1 + dot(tangent, chord))));
+    const double leg = length(other - end);
+    const double reach = same(neighbour, end) ? leg : std::min(leg, 2 * std::sqrt(leg * length(end - neighbour)));
+    return tangent * (reach / (1.5 * (1 + dot(tangent, chord))));
 }
 
 } // namespace

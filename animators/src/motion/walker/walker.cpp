@@ -58,24 +58,38 @@ void Walker::setHeading(const Angles& heading) {
     turnSeconds_ = 0;
 }
 
-void Walker::setPaused(bool paused) {
-    paused_ = paused;
-    speed_ = paused ? 0 : speed_;
-}
-
 bool Walker::isTurning(const GaitSettings& gait) const {
-    return gait.faceTravel && !paused_ && ((speed_ > 0 && isOnCurve()) || !(heading(gait) == goalHeading()));
+    return gait.faceTravel && ((speed_ > 0 && isOnCurve()) || !(heading(gait) == goalHeading()));
 }
 
-WalkState Walker::state() const {
-    if (paused_) {
-        return WalkState::Paused;
+Vec3 Walker::wayTo(const Vec3& quarry, const GaitSettings& gait, bool onMap) const {
+    const Vec3 offset = onMap ? level(quarry - position()) : quarry - position();
+    return length(offset) > gait.stopDistance * (1 + 1e-6) ? offset : Vec3();
+}
+
+Vec3 Walker::velocity(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const {
+    if (quarry && phase_ != Phase::Blocked) {
+        return isChasing() && phase_ != Phase::Chasing ? direction_ * speed_
+                                                       : unit(wayTo(*quarry, gait, onMap)) * double{gait.speed};
+    }
+    if (phase_ == Phase::Departing && !route_.waypoints().empty() && !gait.stopToTurn) {
+        const LegShape::Piece first = LegShape(route_.legTo(cursor_, leg_, gait.repeat, onMap), gait, onMap).piece(0);
+        return unit(first.to - first.from) * legSpeed(gait);
+    }
+    return direction_ * (phase_ == Phase::Moving ? legSpeed(gait) : speed_);
+}
+
+WalkState Walker::state(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const {
+    if (quarry && !isChasing() && phase_ != Phase::Blocked) { // It has only just been told to chase.
+        return isZero(wayTo(*quarry, gait, onMap)) ? WalkState::Idle : WalkState::Moving;
     }
     switch (phase_) {
     case Phase::Blocked:
         return WalkState::Blocked;
     case Phase::Waiting:
         return WalkState::Waiting;
+    case Phase::OutOfReach:
+        return speed_ > 0 ? WalkState::Moving : WalkState::Blocked;
     case Phase::Finished:
     case Phase::InRange:
         return speed_ > 0 ? WalkState::Moving : WalkState::Idle;
@@ -126,10 +140,30 @@ Ground Walker::ground(const Step& step) const {
     return {*step.world, step.gait, step.quarry ? step.gait.speed : legSpeed(step.gait)};
 }
 
-void Walker::followFloor(const Step& step, const Surroundings& surroundings) {
-    if (placed_ && overGround_) {
-        lastLook_.Y = ground(step).heightAfterMoving(lastLook_, surroundings);
+Vec3 Walker::followFloor(const Step& step, const Surroundings& surroundings, bool stands) {
+    const Ground below = ground(step);
+    const auto drift = placed_ && overGround_ ? below.driftAt(lastLook_, surroundings) : std::nullopt;
+    if (!drift) {
+        return {};
     }
+    const Vec3 before = lastLook_;
+    lastLook_.Y += drift->way.Y;
+    if (stands && length(level(drift->way)) + std::abs(drift->yaw) > 1e-9 * step.gait.radius) {
+        const Vec3 way = level(drift->way);
+        const Vec3 carried = way * (step.gait.stopAtObstacles ? below.clearShare(lastLook_, lastLook_ + way, false) : 1);
+        const Angles facing = heading(step.gait);
+        stand();
+        origin_ += carried;
+        lastLook_ += carried;
+        if (!isChasing()) {
+            rejoin();
+        }
+        startHeading_ = {wrap180(facing.yaw + drift->yaw), facing.pitch};
+        goal_.yaw = wrap180(goal_.yaw + drift->yaw);
+        turnSeconds_ = 0;
+    }
+    lastLook_.Y = below.heightNear(lastLook_);
+    return lastLook_ - before;
 }
 
 void Walker::followJump(const Step& step, const Surroundings& surroundings) {
@@ -168,7 +202,7 @@ bool Walker::lookAhead(Step& step, double distance) {
     untilLook_ = below.stride();
     if (step.gait.stopAtObstacles) {
         const double ahead = std::min(untilLook_, distance);
-        const double share = below.clearShare(place, place + direction_ * ahead);
+        const double share = below.clearShare(place, place + direction_ * ahead, overGround_);
         untilLook_ = share < 1 && share * ahead < 1e-3 * below.stride() ? 0 : share * ahead;
     }
     if (untilLook_ > 0) {
@@ -274,17 +308,17 @@ Walker::Event Walker::move(Step& step) {
     return Event::None;
 }
 
-Walker::Event Walker::advance(Step& step) {
+void Walker::findFloor(const Step& step) {
     if (step.world && !placed_) {
         const auto height = ground(step).heightAt(lastLook_);
         lastLook_.Y = height.value_or(lastLook_.Y);
         overGround_ = height.has_value();
         placed_ = true;
     }
-    if (paused_) {
-        step.secondsLeft = 0;
-        return Event::None;
-    }
+}
+
+Walker::Event Walker::advance(Step& step) {
+    findFloor(step);
     if (step.quarry) {
         return chase(step);
     }
@@ -296,6 +330,7 @@ Walker::Event Walker::advance(Step& step) {
         switch (phase_) {
         case Phase::Chasing:
         case Phase::InRange:
+        case Phase::OutOfReach:
             rejoin();
             break;
         case Phase::Departing:
@@ -342,7 +377,6 @@ void Walker::skip(double distance, const Step& step) {
     gait.stopToTurn = gait.stopAtObstacles = false;
     gait.turnRate = 0;
     Step skipping{gait, step.world, std::nullopt, 0, 0, step.workLeft};
-    const bool paused = std::exchange(paused_, false);
     advance(skipping);
     while (distance > 0 && skipping.workLeft > 0 && phase_ != Phase::Finished) {
         waitLeft_ = 0;
@@ -354,7 +388,6 @@ void Walker::skip(double distance, const Step& step) {
         advance(skipping);
     }
     setHeading(goalHeading());
-    setPaused(paused);
 }
 
 } // namespace irranim::detail

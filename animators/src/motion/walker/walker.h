@@ -35,9 +35,6 @@ public:
     /// for that long. Otherwise it does nothing.
     bool coast(double seconds) {
         const double travelled = travelled_ + speed_ * seconds;
-        if (paused_) {
-            return true;
-        }
         if (phase_ == Phase::Moving && travelled + speed_ * timePrecision < length_) {
             travelled_ = travelled;
         } else if ((phase_ == Phase::Waiting || phase_ == Phase::Turning) && waitLeft_ > seconds + timePrecision) {
@@ -48,13 +45,16 @@ public:
         turnSeconds_ += seconds;
         return true;
     }
+    /// If it has been moved. advance() does this too.
+    void findFloor(const Step& step);
     /// Uses up the step's time or its work, but returns early with each event.
     Event advance(Step& step);
     /// Jumps this far along the route, without waits or events.
     void skip(double distance, const Step& step);
 
-    /// Keeps up with a floor that may have moved during the step, before it walks on.
-    void followFloor(const Step& step, const Surroundings& surroundings);
+    /// Keeps up with a floor that may have moved during the step, before it walks on. One that `stands` goes along
+    /// with it, and one that walks keeps to its route. Returns how far it went.
+    Vec3 followFloor(const Step& step, const Surroundings& surroundings, bool stands);
 
     /// Goes up or down with a floor that has jumped from under it.
     void followJump(const Step& step, const Surroundings& surroundings);
@@ -65,24 +65,30 @@ public:
     void restart();
     /// Goes on to the same waypoint by a new leg from where it stands.
     void rejoin();
+    /// The next time that a chase comes into range is news.
+    void forgetCatch() { caught_ = false; }
     /// After a change of settings: takes up a finished route if there is now more of it.
     void carryOn(Repeat repeat, bool onMap);
     void setHeading(const Angles& heading);
-    void setPaused(bool paused);
 
     /// With a world, only on the map.
     [[nodiscard]] Vec3 position() const { return origin_ + direction_ * travelled_; }
     /// The feet on the ground.
     [[nodiscard]] Vec3 feet(const Step& step);
     [[nodiscard]] double speed() const { return speed_; }
-    [[nodiscard]] Vec3 velocity() const { return direction_ * speed_; }
+    /// With a world, only on the map. Between frames it is what a new order or setting will make it.
+    [[nodiscard]] Vec3 velocity(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const;
     [[nodiscard]] Angles heading(const GaitSettings& gait) const {
         return turnTowards(startHeading_, goalHeading(), turnAllowed(gait.turnRate, turnSeconds_));
     }
     /// Whether it keeps this heading to the end of its piece.
     [[nodiscard]] bool keeps(const Angles& heading) const { return !isOnCurve() && heading == goal_; }
     [[nodiscard]] bool isTurning(const GaitSettings& gait) const;
-    [[nodiscard]] WalkState state() const;
+    [[nodiscard]] WalkState state(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const;
+    [[nodiscard]] bool isStanding() const {
+        return speed_ == 0 && (phase_ == Phase::Waiting || phase_ == Phase::Finished || isChasing());
+    }
+    [[nodiscard]] bool isBlocked() const { return phase_ == Phase::Blocked; }
     [[nodiscard]] bool hasFinished() const { return phase_ == Phase::Finished; }
     [[nodiscard]] std::size_t waypointIndex() const { return cursor_.index; }
     [[nodiscard]] double distanceLeft(const GaitSettings& gait, bool onMap) const;
@@ -107,7 +113,8 @@ private:
         Waiting,
         Finished,
         Chasing,
-        InRange
+        InRange,
+        OutOfReach ///< As near as a chase comes on the map, but the quarry is on another floor.
     };
 
     /// An event this near the end of a step belongs to it.
@@ -133,12 +140,16 @@ private:
     void loadPiece(const Step& step, const LegShape& shape);
     Event move(Step& step);
     Event chase(Step& step);
+    [[nodiscard]] bool isChasing() const { return phase_ >= Phase::Chasing; }
+    [[nodiscard]] bool isOnFloorOf(const Vec3& quarry, const Step& step) const;
+    /// On the map with `onMap`; zero if it is as near as a chase comes.
+    [[nodiscard]] Vec3 wayTo(const Vec3& quarry, const GaitSettings& gait, bool onMap) const;
     bool lookAhead(Step& step, double distance);
     bool waitOut(Step& step);
     void stand();
 
     Phase phase_ = Phase::Departing;
-    bool paused_ = false;
+    bool caught_ = false;  ///< The chase has come into range, and the quarry has not got away since.
     double travelled_ = 0; ///< Along the current piece.
     double length_ = 0;
     double speed_ = 0;

@@ -52,11 +52,24 @@ private:
     bool deferred_ = false;
 };
 
+/// The quarry's origin may be at its feet or at its eyes, so it counts from anywhere on the walker's own height.
+bool Walker::isOnFloorOf(const Vec3& quarry, const Step& step) const {
+    const GaitSettings& gait = step.gait;
+    const double height = std::max(gait.height, gait.footOffset);
+    const double beyond =
+        std::max(quarry.Y - lastLook_.Y - height, lastLook_.Y + std::min(gait.footOffset, 0.0F) - quarry.Y);
+    if (!step.world || beyond <= gait.stepHeight) {
+        return true;
+    }
+    return beyond <= gait.stepHeight + gait.stopDistance &&
+           !step.world->castRay(lastLook_ + upward(0.9 * height), quarry + upward(gait.radius));
+}
+
 /// Frames are whole milliseconds, so steps of one give the same pursuit at any frame rate.
 Walker::Event Walker::chase(Step& step) {
     const GaitSettings& gait = step.gait;
     const Quarry& quarry = *step.quarry;
-    if (phase_ != Phase::Chasing && phase_ != Phase::InRange && phase_ != Phase::Blocked) {
+    if (!isChasing() && phase_ != Phase::Blocked) {
         phase_ = Phase::Chasing;
     }
     const bool standsStill = same(quarry.before, quarry.after);
@@ -67,20 +80,23 @@ Walker::Event Walker::chase(Step& step) {
             break;
         }
         double seconds = std::min(tick, step.secondsLeft);
-        const Vec3 toQuarry =
-            mix(quarry.after, quarry.before, (step.secondsLeft - seconds) / step.seconds) - position();
+        const Vec3 place = mix(quarry.after, quarry.before, (step.secondsLeft - seconds) / step.seconds);
+        const Vec3 toQuarry = place - position();
         const Vec3 offset = step.world ? level(toQuarry) : toQuarry;
         const double distance = length(offset);
         const double gap = distance - gait.stopDistance;
-        const bool wasInRange = phase_ == Phase::InRange;
+        const bool wasNear = phase_ == Phase::InRange || phase_ == Phase::OutOfReach;
+        const auto nearPhase = [&] { return isOnFloorOf(place, step) ? Phase::InRange : Phase::OutOfReach; };
+        // Keeping up with a slower quarry is one catch, though the gap opens a little between steps.
+        caught_ = caught_ && gap <= 0.1 * std::max(gait.stopDistance, gait.radius) && phase_ != Phase::OutOfReach;
         if (gait.faceTravel) {
             facing.aim(offset);
         }
         origin_ = position();
         travelled_ = length_ = speed_ = 0;
         if (gap <= 1e-9 * distance) {
-            phase_ = Phase::InRange;
-            spend(step, wasInRange ? seconds : 0);
+            phase_ = nearPhase();
+            spend(step, wasNear ? seconds : 0);
         } else {
             phase_ = Phase::Chasing;
             untilLook_ = gait.stopAtObstacles && dot(direction_, offset) < 0.99 * distance ? 0 : untilLook_;
@@ -96,10 +112,10 @@ Walker::Event Walker::chase(Step& step) {
                 seconds = travelled_ / gait.speed;
             }
             speed_ = seconds > 0 ? travelled_ / seconds : 0;
-            phase_ = closes ? Phase::InRange : Phase::Chasing;
+            phase_ = closes ? nearPhase() : Phase::Chasing;
             spend(step, seconds);
         }
-        if (phase_ == Phase::InRange && !wasInRange) {
+        if (phase_ == Phase::InRange && !std::exchange(caught_, true)) {
             return Event::Finish;
         }
     }

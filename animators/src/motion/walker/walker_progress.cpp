@@ -5,8 +5,8 @@
 namespace irranim::detail {
 
 void Walker::exchange(Progress& progress) {
-    static constexpr std::array<const char*, 9> phases{"Departing", "Turning",  "Moving",  "Blocked", "Arrived",
-                                                       "Waiting",   "Finished", "Chasing", "InRange"};
+    static constexpr std::array<const char*, 10> phases{"Departing", "Turning",  "Moving",  "Blocked", "Arrived",
+                                                        "Waiting",   "Finished", "Chasing", "InRange", "OutOfReach"};
     // Progress is of no use once someone has edited the route.
     const std::uint32_t digest = route_.digest();
     std::uint32_t savedDigest = digest;
@@ -14,7 +14,8 @@ void Walker::exchange(Progress& progress) {
     Angles goal = goalHeading();
     progress("RouteDigest", savedDigest);
     progress.choice("Phase", phase_, phases);
-    progress("Paused", paused_);
+    caught_ = progress.isReading() ? phase_ == Phase::InRange : caught_;
+    progress("Caught", caught_);
     progress("Position", place);
     progress("Moving", direction_, speed_);
     progress("Waypoint", cursor_.index);
