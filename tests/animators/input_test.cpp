@@ -81,6 +81,19 @@ TEST_F(PlayerInput, KeysAndTheMouseWorkWithAMinimapDrawnFirstOrLast) {
     }
 }
 
+TEST_F(PlayerInput, KeysWorkThoughTheTimerTicksBetweenPasses) {
+    attach(camera, settings);
+    runTo(0);
+    for (int index = 0; index < 60; ++index) {
+        index == 10 ? key(irr::KEY_KEY_W, true) : void();
+        runTo(seconds() + 0.015);
+        scene->setActiveCamera(minimap);
+        runTo(seconds() + 0.005);
+        scene->setActiveCamera(camera);
+    }
+    EXPECT_TRUE(near(camera->getPosition(), {0, 0, 1}));
+}
+
 TEST_F(PlayerInput, DragsClicksAndSteeringWorkWithAMinimap) {
     FollowCameraSettings view;
     view.target = addNode();
@@ -255,7 +268,7 @@ TEST_P(BehindTarget, AHeldKeyWalksStraightAndTheViewSwingsBehindAfterwards) {
     view.target = addNode();
     view.behindTarget = true;
     attach(view.target, CharacterSettings());
-    attach(camera, view);
+    auto* follower = attach(camera, view);
     CharacterInputSettings keys;
     keys.character = view.target;
     attach(camera, keys);
@@ -269,6 +282,15 @@ TEST_P(BehindTarget, AHeldKeyWalksStraightAndTheViewSwingsBehindAfterwards) {
         EXPECT_TRUE(near(view.target->getPosition() - start, way * 9, 1e-3));
         EXPECT_TRUE(near((viewOf(camera) * vector3df(1, 0, 1)).normalize(), way));
     }
+    follower->orbit(90, 0);
+    for (int press = 0; press < 2; ++press) {
+        runTo(seconds() + 1);
+        key(irr::KEY_KEY_W, true);
+        runTo(seconds() + 1);
+        key(irr::KEY_KEY_W, false);
+    }
+    runTo(seconds() + 2);
+    EXPECT_TRUE(near((viewOf(camera) * vector3df(1, 0, 1)).normalize(), {0, 0, 1}));
 }
 
 } // namespace

@@ -139,6 +139,19 @@ TEST_P(Doors, AWallOfCoursesIsNoStair) {
     }
 }
 
+TEST_P(Doors, NorIsOneOfHighCoursesClimbedByJumping) {
+    Flight{12, 0.5F, 0.1F, 9, true}.build(*this, 0.3F);
+    CharacterSettings settings;
+    settings.world = world();
+    ISceneNode* node = addNode({-1, 0, 0});
+    auto* character = attach(node, settings);
+    character->setMoveDirection({1, 0, 0});
+    runTo(4, [&] {
+        character->jump();
+        ASSERT_LT(node->getPosition().Y, settings.jumpHeight + 0.01);
+    });
+}
+
 TEST_P(Doors, AKerbOfCoursesIsOneStep) {
     for (const bool walker : {false, true}) {
         EXPECT_TRUE(attempt({3, 0.12F, 0.02F, 5, true}, {0, 3, false, false, walker}, GetParam()).through);

@@ -81,6 +81,7 @@ TEST_P(Obstacles, AWalkerGoesUnderWhatIsHigherThanItselfAndAGhostThroughAnything
 
 TEST_P(Obstacles, AFaceSteeperThanMaxSlopeStopsItGoingUpOrDown) {
     addRamp(62, 3);
+    floor();
     ISceneNode* above = addNode({10, 3, 1});
     const auto* up = walk(node, {10, 0, 0});
     const auto* down = walk(above, {0, 0, 1});
@@ -120,7 +121,18 @@ TEST_P(Obstacles, ItWalksAlongAWallThatItTouches) {
         addSolid({static_cast<float>(x), 0, 0.3F}, {static_cast<float>(x + 1), 3, 1});
     }
     const auto* walker = walk(node, {10, 0, 0});
+    const auto* tooNear = walk(addNode({0.9F, 0, 0.1F}), {10, 0, -1});
     runTo(3.4);
+    EXPECT_TRUE(walker->hasFinished() && tooNear->hasFinished());
+}
+
+TEST_P(Obstacles, CracksBetweenPlanksAreNoCliffs) {
+    for (int plank = -1; plank < 41; ++plank) {
+        addSolid({0.25F * static_cast<float>(plank), -0.1F, -1}, {0.25F * static_cast<float>(plank) + 0.21F, 0, 1});
+    }
+    world()->addPlane({vector3df(0, 1, 0), 5.0F});
+    const auto* walker = walk(node, {10, 0, 0});
+    runTo(3.4, [&] { ASSERT_NEAR(node->getPosition().Y, 0, 1e-4); });
     EXPECT_TRUE(walker->hasFinished());
 }
 
@@ -157,14 +169,14 @@ TEST_P(Obstacles, ItWaitsForACharacterUnlessItChasesThatOne) {
 
 TEST_P(Obstacles, AQuarryOnAnotherFloorIsNotInRange) {
     floor();
-    addSolid({3, 2.8F, -3}, {9, 3, 3});
+    addSolid({3, 2, -3}, {9, 2.1F, 3});
     ISceneNode* quarry = addNode();
     auto* walker = walk(node, {});
     int catches = 0;
     runTo(0.1);
     walker->onFinish([&] { ++catches; });
     walker->chase(quarry, 1.5F);
-    for (const float height : {5.0F, 3.0F, -3.0F}) {
+    for (const float height : {5.0F, 2.1F, -3.0F}) {
         quarry->setPosition({6, height, 0});
         walker->chase(nullptr, 1.5F);
         walker->chase(quarry, 1.5F);

@@ -62,8 +62,9 @@ TEST_P(CameraWalk, PansOverHillsWithoutAJump) {
     const auto height = [](float z) { return 6 + 6 * std::sin(z / 8); };
     for (int strip = -80; strip < 120; ++strip) {
         const auto z = static_cast<float>(strip);
-        world()->addQuad({-9, height(z), z}, {9, height(z), z}, {9, height(z + 1), z + 1}, {-9, height(z + 1), z + 1});
+        world()->addQuad({9, height(z), z}, {-9, height(z), z}, {-9, height(z + 1), z + 1}, {9, height(z + 1), z + 1});
     }
+    world()->addPlane({vector3df(0, 1, 0), 1.0F});
     // One keeps to the ground, and one to its own height, through the hills.
     for (const bool onGround : {false, true}) {
         ISceneNode* target = addNode({0, 6, 0});
@@ -76,6 +77,30 @@ TEST_P(CameraWalk, PansOverHillsWithoutAJump) {
         frame();
         expectToStayOut(camera, target, seconds() + 5, 39);
     }
+}
+
+TEST_P(CameraWalk, StaysOutAsItsTargetGoesOverACrest) {
+    world()->addQuad({9, 0, -50}, {-9, 0, -50}, {-9, 0, 5}, {9, 0, 5});
+    world()->addQuad({9, 0, 5}, {-9, 0, 5}, {-9, -100, 105}, {9, -100, 105});
+    for (const float speed : {3.0F, 20.0F}) {
+        ISceneNode* target = addNode();
+        WaypointSettings walk;
+        walk.waypoints = {{0, 0, 100}};
+        walk.speed = speed;
+        walk.world = world();
+        attach(target, walk);
+        const ISceneNode* camera = addFollower(target);
+        frame();
+        expectToStayOut(camera, target, seconds() + 4);
+    }
+}
+
+TEST_P(CameraWalk, StaysWithAShipUnderAStation) {
+    addSolid({-20, 90, -20}, {20, 100, 20});
+    ISceneNode* ship = addNode();
+    send(ship, {0, 0, 100}, 10);
+    const ISceneNode* camera = addFollower(ship);
+    runTo(3, [&] { ASSERT_NEAR(camera->getPosition().Y, 5 * std::sin(20 * degree), 1e-4); });
 }
 
 enum class Place : std::uint8_t { Castle, Terrain, Playground };

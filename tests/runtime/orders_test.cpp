@@ -56,16 +56,34 @@ TEST_P(Orders, ACharacterThatIsPlacedWhileHiddenFallsFromWhenItIsShown) {
     EXPECT_NEAR(node->getPosition().Y, 10 - 0.5 * 9.81 * 0.25, 1e-3);
 }
 
-TEST_P(Orders, GivenJustBeforeHidingTheyCountFromThen) {
-    ISceneNode* node = addNode();
-    auto* walker = attach(node, WaypointSettings());
+TEST_P(Orders, OfAnyKindCountFromTheShowingThoughGivenAsItIsHidden) {
+    const std::array<ISceneNode*, 3> nodes{addNode(), addNode(), addNode()};
+    auto* sent = attach(nodes[0], WaypointSettings());
+    send(nodes[1], {100, 0, 0}, 0);
+    auto* character = attach(nodes[2], CharacterSettings());
     runTo(1);
-    walker->goTo({100, 0, 0});
-    node->setVisible(false);
+    std::for_each(nodes.begin(), nodes.end(), [](ISceneNode* node) { node->setVisible(false); });
+    sent->goTo({100, 0, 0});
     runTo(6);
-    node->setVisible(true);
-    frame();
-    EXPECT_TRUE(near(node->getPosition(), {7, 0, 0}));
+    find<WaypointAnimator>(nodes[1])->setSetting("Speed", "20");
+    character->setMoveDirection({1, 0, 0});
+    std::for_each(nodes.begin(), nodes.end(), [](ISceneNode* node) { node->setVisible(true); });
+    runTo(7);
+    EXPECT_TRUE(near(nodes[0]->getPosition(), {1.4F, 0, 0}));
+    EXPECT_TRUE(near(nodes[1]->getPosition(), {20, 0, 0}));
+    EXPECT_TRUE(near(nodes[2]->getPosition(), {3, 0, 0}));
+}
+
+TEST(Pausing, StopsTimeAlsoWhileTheSceneIsNotDrawn) {
+    Stage stage;
+    ISceneNode* node = stage.addNode();
+    send(node, {100, 0, 0}, 1);
+    stage.frameAt(1000);
+    find<WaypointAnimator>(node)->pause();
+    stage.device->getTimer()->setTime(6000);
+    find<WaypointAnimator>(node)->resume();
+    stage.frameAt(6100);
+    EXPECT_TRUE(near(node->getPosition(), {0.1F, 0, 0}));
 }
 
 TEST_P(Orders, GettersTellTheTruthRightAfterASetter) {
@@ -150,12 +168,12 @@ TEST_P(Orders, WhatIsPausedOnALiftIsStillCarried) {
     find<CharacterAnimator>(nodes[1])->setMoveDirection({1, 0, 0});
     find<WaypointAnimator>(nodes[2])->goTo({4, 0, 0});
     pauseAll(scene->getRootSceneNode(), true);
-    convey(lift, {0, 0.1F, 0});
+    convey(lift, {0, -1, 0});
     frame();
     runTo(5.5);
-    EXPECT_TRUE(near(nodes[0]->getPosition(), {0, 0.5F + ball.radius, 0}, 1e-3));
-    EXPECT_TRUE(near(nodes[1]->getPosition(), {2, 0.5F, 0}, 1e-3));
-    EXPECT_TRUE(near(nodes[2]->getPosition(), {-2, 0.5F, 0}, 1e-3));
+    EXPECT_TRUE(near(nodes[0]->getPosition(), {0, ball.radius - 5, 0}, 1e-3));
+    EXPECT_TRUE(near(nodes[1]->getPosition(), {2, -5, 0}, 1e-3));
+    EXPECT_TRUE(near(nodes[2]->getPosition(), {-2, -5, 0}, 1e-3));
 }
 
 } // namespace

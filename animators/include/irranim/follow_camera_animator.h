@@ -10,7 +10,7 @@ struct FollowCameraSettings {
     explicit FollowCameraSettings(float unitsPerMetre = 1);
 
     irr::scene::ISceneNode* target = nullptr;
-    CollisionQuery* world = nullptr; ///< If set, nothing comes between the camera and the pivot.
+    CollisionQuery* world = nullptr; ///< If set, no wall comes between the camera and the target.
     std::uint32_t layers = allLayers;
     float distance = 5;
     float yaw = 0;                         ///< Degrees: the view's direction, as getHorizontalAngle gives it.

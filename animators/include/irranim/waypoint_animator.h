@@ -48,7 +48,7 @@ public:
 
     /// During the call the node stands at the waypoint, or in the middle of its rounded corner.
     virtual void onWaypoint(std::function<void(std::size_t index)> callback) = 0;
-    /// At the end of a route, and whenever a chase comes into range.
+    /// At the end of a route, and when a chase comes into range.
     virtual void onFinish(std::function<void()> callback) = 0;
 };
 

@@ -27,7 +27,9 @@ public:
         if (!check(Self::info.name, "the move direction", direction, Unit::None)) {
             return false;
         }
-        direction_ = direction;
+        if (!same(std::exchange(direction_, direction), direction)) {
+            this->noteOrder();
+        }
         return true;
     }
     bool setVelocity(const Vec3f& velocity) final {
@@ -40,13 +42,19 @@ public:
     }
     void setRunning(bool running) final { running_ = running; }
     void setCrouching(bool crouching) final { crouching_ = crouching; }
-    void jump() final { body.jump(); }
+    void jump() final {
+        body.jump();
+        this->noteOrder();
+    }
 
     [[nodiscard]] bool isGrounded() const final { return body.isGrounded(); }
     [[nodiscard]] bool isCrouching() const final {
         return body.isCrouching() || (crouching_ && static_cast<const Self&>(*this).canCrouch());
     }
-    [[nodiscard]] Vec3f getVelocity() const final { return this->world_.isLost() ? Vec3f() : narrow(body.velocity()); }
+    [[nodiscard]] Vec3f getVelocity() const final {
+        const bool isHeld = this->world_.isLost() || (this->paused_ && !body.hasSetVelocity());
+        return isHeld ? Vec3f() : narrow(body.velocity());
+    }
     [[nodiscard]] Vec3f getGroundNormal() const final { return narrow(body.groundNormal()); }
     void onLand(std::function<void(const BodyContact&)> callback) final { onLand_.set(std::move(callback)); }
     void onHit(std::function<void(const BodyContact&)> callback) final { onHit_.set(std::move(callback)); }

@@ -109,7 +109,7 @@ public:
     template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
         // The short cut: the world has told of nothing near it, and its arc outlasts the frame.
         if (isQuiet(parent) && !watch_.isDisturbed() && placement_.isPlainlyUntouched(node) &&
-            (paused_ || ball_.coast(milliseconds * 1e-3))) {
+            (isFrozen() || ball_.coast(milliseconds * 1e-3))) {
             noteSeen();
             show(node, parent, !ball_.isResting(), ball_.isSpinning());
         } else {
@@ -148,8 +148,8 @@ private:
     }
 
     void pauseChanged() override { liesPaused_ = paused_ && ball_.isLying(); }
-    /// Paused, its time stands still, unless what it lay on may be carrying it off.
-    [[nodiscard]] bool isFrozen() const { return paused_ && !(liesPaused_ && watch_.stirred); }
+    /// Paused, its time stands still, unless it lay at rest, where only what moves can disturb it.
+    [[nodiscard]] bool isFrozen() const { return paused_ && !liesPaused_; }
 
     void read(ISceneNode& node, const ParentSpace& parent) override {
         if (const auto place = takeMove(node, parent, ball_.position())) {
@@ -240,7 +240,7 @@ private:
     void passUnseen(std::uint32_t timeMs) override {
         Ball::Step step{settings_, enterWorld(), 0, limits::maxEventsPerFrame};
         if (!step.surroundings.world || !resumedClock().isRunning() || isDetached() ||
-            (awaitsShowing() && !ball_.isLying()) || (paused_ && !liesPaused_)) {
+            (awaitsShowing() && !ball_.isLying()) || isFrozen()) {
             return;
         }
         endQuiet();

@@ -139,7 +139,10 @@ private:
         const auto steers = [&](ISceneNodeAnimator* other) { return of(other) && of(other)->isSteering(*target); };
         double heading = s.behindTarget ? ModelAxis(s.forward).headingOf(followed).yaw : 0;
         if (s.behindTarget && findAnimator(node, steers)) {
-            heading = arm_.holdHeading().value_or(heading);
+            // The body now takes up the player's orbit, so that must not count again from its heading.
+            const auto heldHeading = arm_.holdHeading(wrap180(view_.yaw - s.yaw));
+            view_.yaw = heldHeading ? s.yaw : view_.yaw;
+            heading = heldHeading.value_or(heading);
         }
         PartFilter walls{s.layers, target, &node};
         walls.capsules = false;

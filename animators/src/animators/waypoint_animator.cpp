@@ -53,6 +53,9 @@ public:
         if (s.turnRate != before.turnRate) {
             walker_.setHeading(walker_.heading(before));
         }
+        if (s.speed != before.speed) {
+            noteOrder();
+        }
         if (s.faceTravel && !before.faceTravel) { // It turns from however the node faces.
             placement_.forgetRotation();
         }
@@ -376,8 +379,8 @@ private:
     ModelAxis model_;
     ClipPlayer clips_;
     Walker walker_{settings_.waypoints};
-    Vec3f quarry_;          ///< Where the chased node was in the last frame, if tracksQuarry_.
-    double height_ = 0;     ///< The node's, when there is a world.
+    Vec3f quarry_;       ///< Where the chased node was in the last frame, if tracksQuarry_.
+    double height_ = 0;  ///< The node's, when there is a world.
     Vec3 floorVelocity_; ///< As far as it goes along.
     Callback<std::size_t> onWaypoint_;
     Callback<> onFinish_;

@@ -134,21 +134,36 @@ std::optional<ColliderSet::Hit> ColliderSet::cast(const Vec3& from, const Vec3& 
     return first.part ? std::optional(first) : std::nullopt;
 }
 
+bool ColliderSet::meetsABack(const Vec3& from, const Vec3& to, const PartFilter& filter) const {
+    const auto first = cast(from, to, 0, filter);
+    const auto face =
+        first && first->part->mesh ? first->part->castRay(first->part->pose_, from, to - from) : std::nullopt;
+    return face && face->fromBehind;
+}
+
 std::optional<ColliderSet::Hit> ColliderSet::castCapsule(const Vec3& from, const Vec3& to, double radius, double rise,
                                                          const PartFilter& filter) const {
     const Vec3 middle = mix(from, to, 0.5);
     const double slack = 4 * slackFor(radius, from);
-    std::optional<Hit> first;
-    search({middle, middle + upward(rise), radius + 0.5 * length(to - from), Search::Among::AllAsStill}, filter,
-           [&](const Obstacle& obstacle) {
-               const auto measure = [&](const Vec3& at) { return obstacle.shape.separation(at, rise); };
-               const auto touch = firstBlock(measure, measure(from), {from, to - from, {}}, radius, slack, 1, true);
-               if (touch && (!first || touch->time < first->fraction)) {
-                   first = {touch->time, touch->separation.point, touch->separation.normal, obstacle.part};
-               }
-               return 1.0;
-           });
-    return first;
+    double nearest = radius;
+    const auto castWith = [&](double size) {
+        std::optional<Hit> first;
+        search({middle, middle + upward(rise), size + 0.5 * length(to - from), Search::Among::AllAsStill}, filter,
+               [&](const Obstacle& obstacle) {
+                   const auto measure = [&](const Vec3& at) { return obstacle.shape.separation(at, rise); };
+                   const Separation start = measure(from);
+                   nearest = std::abs(start.normal.Y) < 0.1 ? std::min(nearest, start.distance) : nearest;
+                   const auto touch = firstBlock(measure, start, {from, to - from, {}}, size, slack, 1, true);
+                   if (touch && (!first || touch->time < first->fraction)) {
+                       first = {touch->time, touch->separation.point, touch->separation.normal, obstacle.part};
+                   }
+                   return 1.0;
+               });
+        return first;
+    };
+    // One that starts in a wall may go along it, past its seams, as long as it gets no deeper.
+    const auto first = castWith(radius);
+    return first && nearest < radius - 2 * slack && nearest > 2 * slack ? castWith(nearest) : first;
 }
 
 } // namespace irranim::detail

@@ -72,7 +72,8 @@ public:
 
     [[nodiscard]] std::optional<Hit> cast(const Vec3& from, const Vec3& to, double radius,
                                           const PartFilter& filter) const;
-    /// As Caster::castCapsule.
+    /// These two as a Caster has them.
+    [[nodiscard]] bool meetsABack(const Vec3& from, const Vec3& to, const PartFilter& filter) const;
     [[nodiscard]] std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius, double rise,
                                                  const PartFilter& filter) const;
     /// Parts come in the order of their keys, so the result does not depend on the tree's history.

@@ -194,16 +194,17 @@ Grabbed<ISceneNodeAnimator> AnimatorCore::beginFullStep(ISceneNode& node, const 
 }
 
 void AnimatorCore::setPaused(bool paused) {
-    if (std::exchange(paused_, paused) != paused) {
-        noteOrder();
-        pauseChanged();
+    if (std::exchange(paused_, paused) == paused) {
+        return;
     }
-}
-
-void AnimatorCore::noteOrder() {
-    quiet_ = false;
-    awaitsShowing_ = awaitsShowing_ || (frame_ && resumedClock().behind(frame_->passes.latestMs()) > 0) ||
-                     (resumesAt_ && loadedBehind_ > 0);
+    // A pause menu may not draw the scene, so no frame has used up that time.
+    const Host* host = !paused && frame_ && clock_.isRunning() ? Host::of(frame_->scene()) : nullptr;
+    if (irr::IrrlichtDevice* device = host ? host->device() : nullptr;
+        device && clock_.behind(device->getTimer()->getTime()) > 0) {
+        clock_.advanceTo(device->getTimer()->getTime());
+    }
+    noteOrder();
+    pauseChanged();
 }
 
 std::uint32_t AnimatorCore::sinceShown(std::uint32_t milliseconds) {

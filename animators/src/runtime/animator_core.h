@@ -134,7 +134,10 @@ protected:
 
     void setPaused(bool paused);
     /// With each call that sets it going another way. If it is hidden, it then starts when it is shown.
-    void noteOrder();
+    void noteOrder() {
+        quiet_ = false;
+        awaitsShowing_ = true;
+    }
     [[nodiscard]] bool awaitsShowing() const { return awaitsShowing_; }
     /// After beginFullStep(): the step less the time that it was hidden, if it has been placed or given orders since.
     std::uint32_t sinceShown(std::uint32_t milliseconds);

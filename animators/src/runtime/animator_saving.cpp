@@ -133,7 +133,7 @@ void AnimatorCore::restore(AttributeReader& in, int version, const Fields& field
     clock_ = {};
     resumesAt_.reset();
     readProgress(in, version, fresh);
-    started_ = atHome_ = quiet_ = false;
+    started_ = atHome_ = quiet_ = awaitsShowing_ = false;
 
     struct Wanted {
         bool isWorld;

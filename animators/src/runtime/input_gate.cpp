@@ -22,8 +22,13 @@ bool InputGate::notePass(ISceneManager& scene, const ISceneNode* camera, std::ui
     const bool isDeaf = isActive && !active->isInputReceiverEnabled();
     bool missedAFrame = false;
     if (const auto last = std::exchange(frameMs_, timeMs); last && *last != timeMs) {
-        missedAFrame = !std::exchange(activeInFrame_, false);
+        missedAFrame = !std::exchange(activeInFrame_, false) && passesAway_ > usualPassesAway_;
         otherInFrame_ = false;
+    }
+    passesSinceReturn_ = std::min(passesSinceReturn_ + 1, maxPassesAway);
+    if (isActive && passesAway_ > 0 && std::exchange(passesSinceReturn_, 0) < maxPassesAway) {
+        usualPassesAway_ = std::max(usualPassesAway_, passesAway_);
+        sharesFrames_ = true;
     }
     passesAway_ = isActive ? 0 : std::min(passesAway_ + 1, maxPassesAway);
     const bool lostCamera = missedAFrame || isDeaf || passesAway_ == maxPassesAway;
@@ -46,9 +51,10 @@ bool InputGate::noteEvent(const irr::SEvent& event) {
         (event.EventType == irr::EET_MOUSE_INPUT_EVENT && event.MouseInput.Event <= irr::EMIE_MMOUSE_PRESSED_DOWN);
     windowIsOurs_ = windowIsOurs_ || isPress;
     isPlayers_ = true;
-    passesAway_ = 0;
+    const bool wasAway = passesAway_ > usualPassesAway_;
+    passesAway_ = wasAway ? 0 : passesAway_;
     otherInFrame_ = otherInFrame_ && activeInFrame_;
-    return !std::exchange(activeInFrame_, true);
+    return !std::exchange(activeInFrame_, true) && wasAway;
 }
 
 } // namespace irranim::detail

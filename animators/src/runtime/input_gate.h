@@ -7,7 +7,8 @@ namespace irranim::detail {
 /// Whether a camera is the player's, and the moments after which it may have missed a key's or a button's release.
 ///
 /// A game may draw a minimap or a mirror under another camera in each frame. Those passes have the frame's time, so
-/// a camera stays the player's until a whole frame has gone by without it.
+/// a camera stays the player's until a whole frame has gone by without it. If the timer ticks between passes, it
+/// learns how many come between its own.
 class InputGate {
 public:
     /// Once in each pass. `camera` is only compared. Returns whether to let go of everything.
@@ -30,6 +31,8 @@ private:
     const irr::gui::IGUIElement* guiFocus_ = nullptr; ///< Only compared.
     std::optional<std::uint32_t> frameMs_;
     int passesAway_ = 0;
+    int passesSinceReturn_ = maxPassesAway;
+    int usualPassesAway_ = 0;
     bool isPlayers_ = true;
     bool activeInFrame_ = false;
     bool otherInFrame_ = false;

@@ -31,7 +31,6 @@ public:
     void add(PassObserver& observer) { observers_.push_back(&observer); }
     void remove(const PassObserver& observer);
 
-    [[nodiscard]] std::uint32_t latestMs() const { return latest_.timeMs(); }
     /// Milliseconds from the pass before to the one at this time. Nothing if the root had no part in it.
     [[nodiscard]] std::optional<std::uint32_t> stepTo(std::uint32_t timeMs) const {
         return timeMs == latest_.timeMs() ? step_ : std::nullopt;

@@ -18,6 +18,9 @@ public:
 
     [[nodiscard]] std::optional<Hit> castRay(const Vec3& from, const Vec3& to) const override;
     [[nodiscard]] std::optional<Hit> castSphere(const Vec3& from, const Vec3& to, double radius) const override;
+    [[nodiscard]] bool meetsABack(const Vec3& from, const Vec3& to) const override {
+        return colliders_ && colliders_->meetsABack(from, to, filter_);
+    }
     [[nodiscard]] std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius,
                                                  double rise) const override;
 

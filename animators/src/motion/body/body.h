@@ -90,6 +90,8 @@ public:
     /// What it moves by itself in the current tick.
     [[nodiscard]] const Vec3& stride() const { return stride_; }
     [[nodiscard]] Vec3 velocity() const { return (velocitySet_ ? velocity_ : stride_ / tickSeconds) + inherited_; }
+    /// Since its last tick.
+    [[nodiscard]] bool hasSetVelocity() const { return velocitySet_; }
     [[nodiscard]] bool isCarried() const { return !isZero(inherited_); }
     [[nodiscard]] bool isGrounded() const { return grounded_; }
     [[nodiscard]] bool isCrouching() const { return crouching_; }

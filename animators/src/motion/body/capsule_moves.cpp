@@ -83,14 +83,15 @@ std::optional<Support> CapsuleMoves::fall(const Vec3& move, bool falling) {
         }
         left *= 1 - blocker->time;
         const Vec3& normal = blocker->separation.normal;
-        if (falling && isWalkable(normal)) {
+        const bool isGround = falling ? canStandOn(blocker->separation) : isWalkable(normal);
+        if (falling && isGround) {
             const double height = blocker->separation.point.Y;
             auto support = walk(level(move) * left, {normal, height, true});
             landing = blocker;
             return support;
         }
         surfaces.add(normal);
-        if (!isWalkable(normal)) {
+        if (!isGround) {
             noteWall(*blocker);
             if (normal.Y > 0.01) {
                 slopes.add(unit(level(normal)));
@@ -182,6 +183,12 @@ bool CapsuleMoves::isTread(const Vec3& edge, const Vec3& inward) {
     return space_.isClear(from, to);
 }
 
+/// A round foot could rest on any little ledge of a rough wall.
+bool CapsuleMoves::canStandOn(const Separation& contact) {
+    return isWalkable(contact.normal) && (contact.feature == Feature::Face || contact.normal.Y > 0.999 ||
+                                          isTread(contact.point, -unit(level(contact.normal))));
+}
+
 bool CapsuleMoves::stepUp(const Vec3& move, const CapsuleSpace::Blocker& riser, const Support& from) {
     const Separation& contact = riser.separation;
     const double highest = from.height + body_.stepHeight + 2 * space_.slack;
@@ -224,6 +231,7 @@ std::optional<Support> CapsuleMoves::settle(double depth, const Vec3& heading) {
     const Vec3 start = feet;
     HalfSpaces slopes;
     Vec3 way = upward(-1);
+    double flattest = 0;
     for (int slide = 0; slide < maxSlides; ++slide) {
         const Vec3 step = way * ((start.Y - depth - feet.Y) / way.Y);
         const auto blocker = space_.sweep(feet, step);
@@ -233,7 +241,7 @@ std::optional<Support> CapsuleMoves::settle(double depth, const Vec3& heading) {
         feet += step * blocker->time;
         landing = blocker;
         const Separation& contact = blocker->separation;
-        if (isWalkable(contact.normal)) {
+        if (canStandOn(contact)) {
             return Support{contact.normal, contact.point.Y, contact.feature == Feature::Face};
         }
         if (auto lip = lipOf(*blocker, heading)) {
@@ -242,7 +250,8 @@ std::optional<Support> CapsuleMoves::settle(double depth, const Vec3& heading) {
         // Steep faces hold it up where their crease is no steeper than ground.
         slopes.add(contact.normal);
         way = slopes.clip(upward(-1));
-        if (const Vec3 normal = unit(way + upward(1)); isWalkable(normal)) {
+        flattest = std::max(flattest, contact.normal.Y);
+        if (const Vec3 normal = unit(way + upward(1)); isWalkable(normal) && normal.Y > flattest + 1e-6) {
             return Support{normal, feet.Y, false};
         }
     }

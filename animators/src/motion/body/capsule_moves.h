@@ -43,6 +43,7 @@ private:
     bool stepUp(const Vec3& move, const CapsuleSpace::Blocker& riser, const Support& from);
     /// Goes up by `most`, or by less if that is the only way under what is overhead, and on. Returns the lift.
     double liftAndGo(const Vec3& move, double most);
+    bool canStandOn(const Separation& contact);
     bool isTread(const Vec3& edge, const Vec3& inward);
     std::optional<Support> lipOf(const CapsuleSpace::Blocker& blocker, const Vec3& heading);
     void noteWall(const CapsuleSpace::Blocker& blocker);

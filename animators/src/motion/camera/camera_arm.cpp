@@ -9,17 +9,22 @@ namespace {
 /// In radii above the ground: the least height of the sight point. Kerbs and boards then hide nothing, though the
 /// pivot is at someone's feet.
 constexpr double sightHeight = 4;
+/// In distances: how far off the ground under or over the target may be.
+constexpr double groundReach = 100;
 /// Seconds by which the sight point and the rise trail the ground.
 constexpr double groundLag = 0.15;
 /// Degrees by which it keeps above the ground behind the target, so that it has risen in time.
 constexpr double groundMargin = 8;
+/// If it has not, it keeps this many above at once.
+constexpr double leastGroundMargin = 2;
 constexpr double steepestRise = 80;
 /// Degrees/s. Faster than this, rising would be a jump of its own.
 constexpr double riseRate = 90;
 
 } // namespace
 
-std::optional<double> CameraArm::holdHeading() {
+std::optional<double> CameraArm::holdHeading(double yaw) {
+    heading_.position += yaw;
     heading_.velocity = 0;
     target_.heading = heading_.position;
     return placed_ ? std::optional(heading_.position) : std::nullopt;
@@ -54,18 +59,32 @@ Vec3 CameraArm::sightPoint(const Rules& rules) const {
     return target_.pivot + upward(ceiling ? std::max(ceiling->point.Y - target_.pivot.Y - clearance, 0.0) : lift);
 }
 
-/// A pivot at a walker's feet is in the ground, where a cast could start on either side of it. One that is panned at
-/// one height goes right under hills.
+/// Whether a target that is panned at one height has gone into a hill, or is in one still.
+bool CameraArm::isBuried(const Vec3& place, const std::optional<Caster::Hit>& floor, const Rules& rules) const {
+    const Caster& world = *rules.world;
+    const Vec3 sky = place + upward(groundReach * rules.distance);
+    if (!placed_ || !tracking_) {
+        return !(floor && place.Y - floor->point.Y < rules.distance) && world.meetsABack(place, sky);
+    }
+    // It comes in from the side, and the surface goes on from where it was. Going down through a floor is no such
+    // thing.
+    const Vec3 move = place - target_.pivot;
+    const double sideways = length(level(move));
+    const bool mayBe = buried_ || (-move.Y < sideways + 2 * target_.raised && world.castRay(target_.pivot, place));
+    const auto surface = mayBe ? world.castRay(place, sky) : std::nullopt;
+    return surface && std::abs(surface->point.Y - target_.pivot.Y) < 4 * (sideways + rules.radius) &&
+           (!floor || world.meetsABack(place, sky));
+}
+
+/// A pivot at a walker's feet is in the ground, where a cast could start on either side of it.
 void CameraArm::raiseOutOfGround(Target& target, const Rules& rules) {
     const double rounding = 0.05 * rules.radius + 10 * floatNoise * (maxAbs(target.pivot) + rules.distance);
     const double clearance = rules.radius + rounding;
     const Vec3 start = target.pivot + upward(rounding);
-    const Vec3 farOff = upward(100 * rules.distance);
+    const Vec3 farOff = upward(groundReach * rules.distance);
     auto floor = rules.world->castRay(start, start - farOff);
-    const bool mayBeBuried =
-        !floor && (buried_ || !placed_ || rules.world->castRay(target_.pivot, target.pivot).has_value());
-    floor = mayBeBuried ? rules.world->castRay(start, start + farOff) : floor;
-    buried_ = mayBeBuried && floor;
+    buried_ = isBuried(start, floor, rules);
+    floor = buried_ ? rules.world->castRay(start, start + farOff) : floor;
     if (floor) {
         const double overFloor = clearance / std::max(0.5, std::abs(floor->normal.Y));
         const double raised = std::max(floor->point.Y + overFloor - target.pivot.Y, 0.0);
@@ -75,16 +94,16 @@ void CameraArm::raiseOutOfGround(Target& target, const Rules& rules) {
 }
 
 /// The least that takes the line of sight over it. A player who looks up gets no help: that camera slides in.
-double CameraArm::riseOverGround(const Rules& rules) const {
+double CameraArm::riseOverGround(double least, double margin, const Rules& rules) const {
     const Vec3 from = sightPoint(rules);
     const auto meetsGround = [&](double rise) {
-        return SightLine(*rules.world, from, freePose(rules, rise - groundMargin).position, rules.radius).meetsGround();
+        return SightLine(*rules.world, from, freePose(rules, rise - margin).position, rules.radius).meetsGround();
     };
-    if (rules.view.pitch <= groundMargin || !meetsGround(0)) {
-        return 0;
+    if (rules.view.pitch <= groundMargin || !meetsGround(least)) {
+        return least;
     }
-    double low = 0;
-    double high = std::max(steepestRise - rules.view.pitch, 0.0);
+    double low = least;
+    double high = std::max(steepestRise - rules.view.pitch, least);
     for (int halving = 0; halving < 8; ++halving) {
         const double middle = 0.5 * (low + high);
         (meetsGround(middle) ? low : high) = middle;
@@ -99,8 +118,13 @@ void CameraArm::lookAround(const Rules& rules) {
     lift_.goal = std::max(lift_.goal, floor ? floor->point.Y + height - (target_.pivot.Y - target_.raised) : 0);
     lift_.now.position = placed_ ? lift_.now.position : lift_.goal;
     const double change = placed_ ? riseRate * tickMs * 1e-3 : infinity;
-    rise_.goal = std::clamp(riseOverGround(rules), rise_.goal - change, rise_.goal + change);
+    rise_.goal = std::clamp(riseOverGround(0, groundMargin, rules), rise_.goal - change, rise_.goal + change);
     rise_.now.position = placed_ ? rise_.now.position : rise_.goal;
+    if (const double needed = riseOverGround(rise_.now.position, leastGroundMargin, rules);
+        needed > rise_.now.position) {
+        rise_.now.position = needed;
+        rise_.goal = std::max(rise_.goal, needed);
+    }
     extension_ = SightLine(*rules.world, sightPoint(rules), freePose(rules, rise_.now.position).position, rules.radius)
                      .clearShare(extension_);
 }
@@ -142,7 +166,8 @@ CameraArm::Pose CameraArm::advance(Target target, std::uint32_t milliseconds, co
     sinceTickMs_ = (sinceTickMs_ + milliseconds - done) % tickMs;
     follow(after, (milliseconds - done) * 1e-3, rules);
 
-    const Pose pose = freePose(rules, rise_.now.position);
+    const Pose pose = freePose(rules, rules.world ? riseOverGround(rise_.now.position, leastGroundMargin, rules)
+                                                  : rise_.now.position);
     if (!rules.world) {
         return {mix(target_.pivot, pose.position, extension_), pose.view};
     }

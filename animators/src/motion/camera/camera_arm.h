@@ -36,11 +36,12 @@ public:
     void snap() { placed_ = false; }
     /// The next target is a new one, to be eased towards, not the old one moved.
     void forgetTarget() {
- tracking_ = false;
- lift_.goal = 0;
- }
-    /// Stops swinging round. Returns the heading that keeps it so, unless it has none yet.
-    std::optional<double> holdHeading();
+        tracking_ = false;
+        lift_.goal = 0;
+    }
+    /// Stops swinging round. Returns the heading that keeps it so, unless it has none yet. It takes over `yaw` degrees
+    /// from the view.
+    std::optional<double> holdHeading(double yaw);
     /// The target has moved in a straight line since the last call.
     Pose advance(Target target, std::uint32_t milliseconds, const Rules& rules);
 
@@ -59,7 +60,9 @@ private:
     void follow(const Target& target, double seconds, const Rules& rules);
     void raiseOutOfGround(Target& target, const Rules& rules);
     void lookAround(const Rules& rules);
-    [[nodiscard]] double riseOverGround(const Rules& rules) const;
+    [[nodiscard]] bool isBuried(const Vec3& place, const std::optional<Caster::Hit>& floor, const Rules& rules) const;
+    /// Degrees, from `least` up, that keep it `margin` degrees over the ground.
+    [[nodiscard]] double riseOverGround(double least, double margin, const Rules& rules) const;
     [[nodiscard]] Pose freePose(const Rules& rules, double rise) const;
     /// The point on the target that is kept in sight, and towards which the camera pulls in.
     [[nodiscard]] Vec3 sightPoint(const Rules& rules) const;

@@ -27,8 +27,25 @@ std::optional<Caster::Hit> Ground::cast(const Vec3& from, double rise) const {
     return world_.castRay(from, from + upward(rise));
 }
 
-std::optional<Caster::Hit> Ground::nearFloor(const Vec3& place) const {
+std::optional<Caster::Hit> Ground::floorAt(const Vec3& place) const {
     return cast(place + upward(reach_), -2 * reach_);
+}
+
+std::optional<Caster::Hit> Ground::nearFloor(const Vec3& place) const {
+    if (const auto floor = floorAt(place)) {
+        return floor;
+    }
+    // Between planks, one of these two spans lands on both.
+    for (const double span : {0.2 * gait_.radius, 0.53 * gait_.radius}) {
+        for (const Vec3& side : {Vec3(span, 0, 0), Vec3(0, 0, span)}) {
+            auto one = floorAt(place + side);
+            if (const auto other = one ? floorAt(place - side) : std::nullopt) {
+                one->point = mix(one->point, other->point, 0.5);
+                return one;
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 std::optional<double> Ground::heightAt(const Vec3& place) const {
@@ -117,7 +134,9 @@ bool Ground::mayCrossSteep(const Vec3& from, const Vec3& to) const {
     constexpr int looks = 4;
     const Vec3 onward = unit(level(to - from)) * (reach_ / looks);
     for (int look = 1; look <= looks; ++look) {
-        if (const auto floor = nearFloor(atHeight(to, from.Y) + onward * look); floor && isWalkable(*floor)) {
+        if (const auto floor = nearFloor(atHeight(to, from.Y) + onward * look);
+            floor && isWalkable(*floor) &&
+            !world_.castRay(from + upward(reach_), floor->point + upward(0.1 * reach_))) {
             return true;
         }
     }
@@ -127,7 +146,7 @@ bool Ground::mayCrossSteep(const Vec3& from, const Vec3& to) const {
 std::optional<double> Ground::stepAt(const Caster::Hit& contact) const {
     const Vec3 inward = -unit(level(contact.normal));
     const Vec3 beside = inward * (0.02 * gait_.radius);
-    const auto top = contact.normal.Y > -0.01 ? nearFloor(contact.point + beside) : std::nullopt;
+    const auto top = contact.normal.Y > -0.01 ? floorAt(contact.point + beside) : std::nullopt;
     if (!top || top->point.Y < contact.point.Y - 0.02 * gait_.radius) {
         return std::nullopt;
     }

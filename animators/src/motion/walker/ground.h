@@ -42,6 +42,8 @@ public:
 
 private:
     [[nodiscard]] std::optional<Caster::Hit> cast(const Vec3& from, double rise) const;
+    [[nodiscard]] std::optional<Caster::Hit> floorAt(const Vec3& place) const;
+    /// The same, or else across a crack.
     [[nodiscard]] std::optional<Caster::Hit> nearFloor(const Vec3& place) const;
     [[nodiscard]] bool isWalkable(const Caster::Hit& floor) const;
     [[nodiscard]] bool mayCrossSteep(const Vec3& from, const Vec3& to) const;

@@ -150,7 +150,8 @@ Vec3 Walker::followFloor(const Step& step, const Surroundings& surroundings, boo
     lastLook_.Y += drift->way.Y;
     if (stands && length(level(drift->way)) + std::abs(drift->yaw) > 1e-9 * step.gait.radius) {
         const Vec3 way = level(drift->way);
-        const Vec3 carried = way * (step.gait.stopAtObstacles ? below.clearShare(lastLook_, lastLook_ + way, false) : 1);
+        const Vec3 carried =
+            way * (step.gait.stopAtObstacles ? below.clearShare(lastLook_, lastLook_ + way, false) : 1);
         const Angles facing = heading(step.gait);
         stand();
         origin_ += carried;

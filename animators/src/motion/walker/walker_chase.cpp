@@ -58,11 +58,11 @@ bool Walker::isOnFloorOf(const Vec3& quarry, const Step& step) const {
     const double height = std::max(gait.height, gait.footOffset);
     const double beyond =
         std::max(quarry.Y - lastLook_.Y - height, lastLook_.Y + std::min(gait.footOffset, 0.0F) - quarry.Y);
-    if (!step.world || beyond <= gait.stepHeight) {
+    if (!step.world || std::abs(quarry.Y - lastLook_.Y) <= gait.stepHeight) {
         return true;
     }
     return beyond <= gait.stepHeight + gait.stopDistance &&
-           !step.world->castRay(lastLook_ + upward(0.9 * height), quarry + upward(gait.radius));
+           !step.world->castRay(lastLook_ + upward(0.9 * height), quarry + upward(0.1 * gait.radius));
 }
 
 /// Frames are whole milliseconds, so steps of one give the same pursuit at any frame rate.
@@ -75,6 +75,7 @@ Walker::Event Walker::chase(Step& step) {
     const bool standsStill = same(quarry.before, quarry.after);
     const double tick = standsStill ? step.seconds : std::max(1e-3, step.seconds / 4096);
     ChaseFacing facing(*this, step);
+    std::optional<bool> sharesFloor; // Looked up once for all these steps.
     while (step.secondsLeft > timePrecision && step.workLeft > 0) {
         if (phase_ == Phase::Blocked && !waitOut(step)) {
             break;
@@ -86,7 +87,10 @@ Walker::Event Walker::chase(Step& step) {
         const double distance = length(offset);
         const double gap = distance - gait.stopDistance;
         const bool wasNear = phase_ == Phase::InRange || phase_ == Phase::OutOfReach;
-        const auto nearPhase = [&] { return isOnFloorOf(place, step) ? Phase::InRange : Phase::OutOfReach; };
+        const auto nearPhase = [&] {
+            sharesFloor = sharesFloor ? *sharesFloor : isOnFloorOf(place, step);
+            return *sharesFloor ? Phase::InRange : Phase::OutOfReach;
+        };
         // Keeping up with a slower quarry is one catch, though the gap opens a little between steps.
         caught_ = caught_ && gap <= 0.1 * std::max(gait.stopDistance, gait.radius) && phase_ != Phase::OutOfReach;
         if (gait.faceTravel) {
