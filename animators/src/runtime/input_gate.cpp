@@ -38,6 +38,7 @@ bool InputGate::notePass(ISceneManager& scene, const ISceneNode* camera, std::ui
     isPlayers_ = activeInFrame_ || (isPlayers_ && !lostCamera);
 
     const bool lostWindow = std::exchange(hadFocus_, hasFocus) && !hasFocus;
+    reportsFocus_ = reportsFocus_ || hasFocus;
     windowIsOurs_ = hasFocus || (windowIsOurs_ && !lostWindow);
 
     const irr::gui::IGUIElement* focus = scene.getGUIEnvironment() ? scene.getGUIEnvironment()->getFocus() : nullptr;
@@ -49,7 +50,7 @@ bool InputGate::noteEvent(const irr::SEvent& event) {
     const bool isPress =
         (event.EventType == irr::EET_KEY_INPUT_EVENT && event.KeyInput.PressedDown) ||
         (event.EventType == irr::EET_MOUSE_INPUT_EVENT && event.MouseInput.Event <= irr::EMIE_MMOUSE_PRESSED_DOWN);
-    windowIsOurs_ = windowIsOurs_ || isPress;
+    windowIsOurs_ = windowIsOurs_ || (isPress && !reportsFocus_);
     isPlayers_ = true;
     const bool wasAway = passesAway_ > usualPassesAway_;
     passesAway_ = wasAway ? 0 : passesAway_;

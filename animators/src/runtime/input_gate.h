@@ -38,7 +38,8 @@ private:
     bool otherInFrame_ = false;
     bool sharesFrames_ = false; ///< It has seen a frame with passes under this camera and under another.
     bool hadFocus_ = false;
-    bool windowIsOurs_ = false; ///< Some windows never report the focus, so a key or a click counts too.
+    bool reportsFocus_ = false; ///< Some windows never do, and then a key or a click counts instead.
+    bool windowIsOurs_ = false;
 };
 
 } // namespace irranim::detail
