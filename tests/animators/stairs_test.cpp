@@ -207,4 +207,19 @@ TEST_P(KnockBack, SteeringInTheAirNeverBrakesTheWayThatItPoints) {
 }
 
 } // namespace
+TEST(Stairs, AreClimbedAlongAWallThatLeansOver) {
+    Stage stage;
+    stage.floor();
+    for (int step = 1; step <= 4; ++step) {
+        stage.addSolid({static_cast<float>(step), 0, -1}, {9, 0.25F * static_cast<float>(step), 3});
+    }
+    stage.world()->addQuad({-2, 0, -0.5F}, {9, 0, -0.5F}, {9, 5, 0}, {-2, 5, 0});
+    CharacterSettings body;
+    body.world = stage.world();
+    ISceneNode* node = stage.addNode();
+    attach(node, body)->setMoveDirection({1, 0, -0.2F});
+    stage.runTo(2);
+    EXPECT_NEAR(node->getPosition().Y, 1, 1e-3);
+}
+
 } // namespace irranim::test

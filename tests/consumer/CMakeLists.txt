@@ -14,3 +14,9 @@ endif()
 
 add_executable(game main.cpp)
 target_link_libraries(game PRIVATE irranim::irranim)
+
+# The second library is there if Recast is.
+if(TARGET irranim::navigation)
+    add_executable(navigation navigation.cpp)
+    target_link_libraries(navigation PRIVATE irranim::navigation)
+endif()

@@ -12,6 +12,14 @@ namespace {
 using irr::core::vector3df;
 using irr::scene::ISceneNode;
 
+/// With it, walkers and characters have paths and a crowd to save.
+class BentPaths final : public irranim::Pathfinder {
+public:
+    irranim::Path findPath(const vector3df& from, const vector3df& to) override {
+        return {{from, {0, -1, 0}, {0, -1, 1}, to}, true, {{1, std::nullopt}}};
+    }
+};
+
 irr::IrrlichtDevice& device() {
     static irr::IrrlichtDevice* const created = [] {
         irr::SIrrlichtCreationParameters parameters;
@@ -42,12 +50,15 @@ std::vector<irr::io::IAttributeExchangingObject*> populate(irr::scene::ISceneMan
     BounceSettings ball;
     FollowCameraSettings follow;
     walk.world = follow.world = ball.world = fps.character.world = world;
+    CharacterSettings character = fps.character;
+    character.waypoints = walk.waypoints;
+    world->addLink({});
     follow.target = look.target;
     irr::scene::ICameraSceneNode* camera = scene.addCameraSceneNode();
     return {world,
             attach(look.target, walk),
             attach(node(), look),
-            attach(node(), fps.character),
+            attach(node(), character),
             attach(node(), ball),
             attach(scene.addCameraSceneNode(), fps),
             attach(camera, follow),
@@ -86,6 +97,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     irr::scene::ISceneManager& scene = *device().getSceneManager();
     ISceneNode& root = *scene.getRootSceneNode();
+    const auto bent = [](const irranim::BodyProfile&) { return std::make_unique<BentPaths>(); };
+    irranim::installPathfinder(&device(), data[0] < 128 ? irranim::PathfinderFactory() : bent);
     const auto subjects = populate(scene);
     root.OnAnimate(1);
     root.OnAnimate(20);

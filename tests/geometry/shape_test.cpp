@@ -34,8 +34,8 @@ TEST(Sweep, AParabolaTouchesWhereFineStepsFirstDo) {
     int touches = 0;
     for (int trial = 0; trial < 400; ++trial) {
         const reference::Triangle triangle{dice.inCube(2), dice.inCube(2), dice.inCube(2)};
-        const detail::Path path{detail::widen(dice.inCube(2)), detail::widen(dice.inCube(4)),
-                                detail::widen(dice.inCube(10))};
+        const detail::Trajectory path{detail::widen(dice.inCube(2)), detail::widen(dice.inCube(4)),
+                                      detail::widen(dice.inCube(10))};
         constexpr double radius = 0.5;
         constexpr double slack = 1e-6;
         if (reference::distance(path.origin, triangle) <= radius) {

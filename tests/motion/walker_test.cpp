@@ -94,7 +94,7 @@ TEST_P(WalkerSteps, StandsForAsLongAsEachTurnTakes) {
 TEST_P(WalkerSteps, KnowsTheDistanceLeft) {
     while (now < 7) {
         step();
-        ASSERT_NEAR(walker.distanceLeft(gait, false), std::max(12 - 2 * now, 0.0), 1e-8) << now;
+        ASSERT_NEAR(walker.distanceLeft({gait, false, {}}), std::max(12 - 2 * now, 0.0), 1e-8) << now;
     }
 }
 

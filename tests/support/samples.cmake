@@ -25,3 +25,18 @@ irranim_configure_target(irranim_test_samples)
 target_compile_definitions(irranim_test_samples PUBLIC IRRANIM_SAMPLES_DIR="${samples_dir}")
 target_include_directories(irranim_test_samples PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(irranim_test_samples PUBLIC irranim::irranim)
+
+# irranim_test_detour: the peer for paths and crowds. Debian's package has no CMake config.
+find_path(IRRANIM_PEER_INCLUDE_DIR DetourCrowd.h PATH_SUFFIXES recastnavigation)
+find_library(IRRANIM_PEER_RECAST Recast)
+find_library(IRRANIM_PEER_DETOUR Detour)
+find_library(IRRANIM_PEER_DETOUR_CROWD DetourCrowd)
+if(IRRANIM_PEER_INCLUDE_DIR AND IRRANIM_PEER_RECAST AND IRRANIM_PEER_DETOUR AND IRRANIM_PEER_DETOUR_CROWD)
+    add_library(irranim_test_detour STATIC ${CMAKE_CURRENT_LIST_DIR}/detour.cpp)
+    irranim_configure_target(irranim_test_detour)
+    target_include_directories(irranim_test_detour SYSTEM PUBLIC ${IRRANIM_PEER_INCLUDE_DIR})
+    target_link_libraries(irranim_test_detour
+        PUBLIC irranim_test_samples ${IRRANIM_PEER_DETOUR_CROWD} ${IRRANIM_PEER_DETOUR} ${IRRANIM_PEER_RECAST})
+else()
+    message(STATUS "Detour was not found (Debian: librecast-dev); comparisons with it are left out")
+endif()

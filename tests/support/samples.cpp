@@ -33,6 +33,30 @@ irr::scene::ITerrainSceneNode* addSampleTerrain(irr::scene::ISceneManager& scene
                                      irr::core::vector3df(40, 4.4F, 40) * scale, 0xFFFFFFFF, 5, irr::scene::ETPS_17, 4);
 }
 
+irr::scene::IMeshSceneNode* addArena(irr::scene::ISceneManager& scene, const std::string& name, float scale) {
+    namespace quake3 = irr::scene::quake3;
+    if (!scene.getFileSystem()->addFileArchive("/usr/share/games/openarena/baseoa/pak1-maps.pk3")) {
+        return nullptr;
+    }
+    // The textures are in another package. The loader takes its options as a file of this name.
+    quake3::Q3LevelLoadParameter options;
+    options.cleanUnResolvedMeshes = 0;
+    irr::io::IReadFile* file =
+        scene.getFileSystem()->createMemoryReadFile(&options, sizeof options, "levelparameter.cfg");
+    scene.getMesh(file);
+    file->drop();
+    irr::scene::IAnimatedMesh* map = scene.getMesh((name + ".bsp").c_str());
+    auto* faces = new irr::scene::SMesh;
+    for (const int part : {quake3::E_Q3_MESH_GEOMETRY, quake3::E_Q3_MESH_ITEMS, quake3::E_Q3_MESH_UNRESOLVED}) {
+        for (irr::u32 i = 0; i < map->getMesh(part)->getMeshBufferCount(); ++i) {
+            faces->addMeshBuffer(map->getMesh(part)->getMeshBuffer(i));
+        }
+    }
+    irr::scene::IMeshSceneNode* node = scene.addMeshSceneNode(faces, nullptr, -1, {}, {}, irr::core::vector3df(scale));
+    faces->drop();
+    return node;
+}
+
 std::vector<std::string> otherPeoplesModels() {
     std::vector<std::string> files;
     for (const char* folder : {IRRANIM_SAMPLES_DIR, "/usr/share/assimp/models", "/usr/share/games/minetest"}) {

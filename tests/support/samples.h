@@ -16,6 +16,11 @@ irr::scene::IAnimatedMeshSceneNode* addSampleModel(irr::scene::ISceneManager& sc
 irr::scene::IMeshSceneNode* addCastle(irr::scene::ISceneManager& scene, float scale = 1);
 irr::scene::ITerrainSceneNode* addSampleTerrain(irr::scene::ISceneManager& scene, float scale = 1);
 
+inline constexpr const char* noArenas = "install openarena-081-maps";
+/// All the faces of one of OpenArena's maps, sky and water too, at 32 units to the metre times `scale`. Null if that
+/// is not installed.
+irr::scene::IMeshSceneNode* addArena(irr::scene::ISceneManager& scene, const std::string& name, float scale = 1);
+
 inline constexpr const char* noModels = "install libirrlicht-doc, assimp-testmodels or minetest-data";
 /// The .b3d, .x, .ms3d, .md2 and .md3 files of the samples, and of Debian's assimp-testmodels and minetest-data.
 std::vector<std::string> otherPeoplesModels();

@@ -3,10 +3,11 @@
 #include <irranim/body_animator.h>
 #include <irranim/clips.h>
 #include <irranim/collision_world.h>
+#include <irranim/route_follower.h>
 
 namespace irranim {
 
-struct CharacterSettings : BodySettings {
+struct CharacterSettings : BodySettings, RouteSettings {
     explicit CharacterSettings(float unitsPerMetre = 1);
 
     CollisionWorld* world = nullptr; ///< Without one the body keeps its height and meets nothing.
@@ -16,10 +17,14 @@ struct CharacterSettings : BodySettings {
     irr::core::vector3df forward{0, 0, 1}; ///< The way the model faces.
     bool faceTravel = true;                ///< False leaves the rotation alone.
     Clips clips;
+    std::vector<Waypoint> waypoints;         ///< The walk starts from where the node stands.
+    irr::scene::ISceneNode* chase = nullptr; ///< If set, goes after this node instead.
+    float maxDrop = 1.5F;                    ///< With navigation: the highest ledge that its paths drop from.
 };
 
-/// Walks a node through a collision world, as a player or an AI steers it.
-class CharacterAnimator : public BodyAnimator {
+/// Walks a node through a collision world, as it is steered or along a route. A move direction other than zero ends
+/// the route or the chase.
+class CharacterAnimator : public BodyAnimator, public RouteFollower {
 public:
     static constexpr auto typeId = detail::animatorType('C');
     /// Null for bad settings. The caller drops the result.

@@ -11,7 +11,7 @@ namespace irranim {
 struct ClickToMoveSettings {
     explicit ClickToMoveSettings(float unitsPerMetre = 1);
 
-    irr::scene::ISceneNode* walker = nullptr; ///< A node with a WaypointAnimator.
+    irr::scene::ISceneNode* walker = nullptr; ///< A node with a WaypointAnimator or a CharacterAnimator.
     CollisionQuery* world = nullptr;          ///< Picked first.
     std::uint32_t layers = allLayers;
     bool useGroundPlane = true;                 ///< Picks a level plane where the world is missed.
@@ -22,7 +22,7 @@ struct ClickToMoveSettings {
     int dragPixels = 4; ///< A press that moves further than this is a drag, not a click.
 };
 
-/// Sends a walker to wherever the player clicks. It goes on the camera, which is where events arrive.
+/// Sends a walker or a character to wherever the player clicks. It goes on the camera, which is where events arrive.
 class ClickToMoveAnimator : public Animator {
 public:
     static constexpr auto typeId = detail::animatorType('M');
@@ -35,6 +35,8 @@ public:
     /// The goal that a click on this pixel of the window would give.
     [[nodiscard]] virtual std::optional<irr::core::vector3df> pick(const irr::core::position2di& pixel) const = 0;
     virtual void onClick(std::function<void(const irr::core::vector3df& goal)> callback) = 0;
+    /// The node of the collider that the latest click met, as during onClick(). Null for none, or once it is gone.
+    [[nodiscard]] virtual irr::scene::ISceneNode* getClickedNode() const = 0;
 
     virtual void setInputEnabled(bool enabled) = 0;
     [[nodiscard]] virtual bool isInputEnabled() const = 0;

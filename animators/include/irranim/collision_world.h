@@ -1,6 +1,7 @@
 #pragma once
 
 #include <irranim/collision_query.h>
+#include <irranim/pathfinder.h>
 
 #include <vector>
 
@@ -56,6 +57,11 @@ public:
     [[nodiscard]] virtual std::size_t getTriangleCount() const = 0;
     /// Around every enabled collider but the planes; nothing if there is none.
     [[nodiscard]] virtual std::optional<irr::core::aabbox3df> getColliderBounds() const = 0;
+
+    /// Paths may take it from now on. Its ends stay where they are in the world.
+    virtual std::optional<LinkId> addLink(const PathLink& link) = 0;
+    virtual bool removeLink(LinkId id) = 0;
+    [[nodiscard]] virtual std::optional<PathLink> getLink(LinkId id) const = 0;
 
     /// A cast changes nothing, so a const world takes them too.
     using CollisionQuery::castRay;

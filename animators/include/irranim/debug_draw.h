@@ -10,6 +10,7 @@ struct DebugOptions {
     bool animators = true; ///< Routes, aim lines and limits, capsules and ground normals, arcs, camera arms.
     bool colliders = true;
     irr::scene::ISceneNode* only = nullptr; ///< If set, just this node and its descendants.
+    bool navigation = true;                 ///< The meshes as far as they are baked, drops and links.
 };
 
 /// Draws what the animators and worlds of a scene are doing. Call it after drawAll().

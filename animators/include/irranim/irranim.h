@@ -16,5 +16,7 @@
 #include <irranim/install.h>
 #include <irranim/limits.h>
 #include <irranim/look_at_animator.h>
+#include <irranim/pathfinder.h>
+#include <irranim/route_follower.h>
 #include <irranim/scene_file.h>
 #include <irranim/waypoint_animator.h>

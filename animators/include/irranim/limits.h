@@ -15,6 +15,8 @@ inline constexpr std::size_t maxTriangles = 20'000'000;
 inline constexpr int maxEventsPerFrame = 100'000;
 /// Seconds of a gap between frames that count for whatever a player drives.
 inline constexpr float maxPlayerStep = 0.25F;
+/// In a body's radii: how far from the origin, along X or Z, it can find its way.
+inline constexpr float maxPathRadii = 100'000;
 /// Seconds ahead that a ball's path can be predicted.
 inline constexpr float maxPrediction = 600;
 

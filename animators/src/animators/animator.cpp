@@ -1,6 +1,8 @@
 #include "engine/host.h"
 #include "runtime/animator_core.h"
 
+#include <irranim/character_animator.h>
+
 namespace irranim {
 
 std::vector<Animator*> findAll(irr::scene::ISceneNode* node) {
@@ -20,6 +22,11 @@ Animator* find(irr::scene::ISceneNode* node, irr::scene::ESCENE_NODE_ANIMATOR_TY
         return animator->getType() == type && detail::AnimatorCore::of(animator);
     };
     return node ? static_cast<Animator*>(detail::findAnimator(*node, matches)) : nullptr;
+}
+
+RouteFollower* findRouteFollower(irr::scene::ISceneNode* node) {
+    RouteFollower* walker = find<WaypointAnimator>(node);
+    return walker ? walker : find<CharacterAnimator>(node);
 }
 
 std::vector<irr::scene::ISceneNode*> findNodes(irr::scene::ISceneManager* scene,

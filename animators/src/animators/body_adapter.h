@@ -20,8 +20,12 @@ void drawBody(const DebugLineSink& sink, const Body& body, const BodySettings& s
 ///  - `const CharacterSettings& character()`, `bool flies()` and `bool canCrouch()`
 ///  - `Intent wish()` for the tick that starts now, and `double heldAt()`, as Body::settle takes it
 ///  - `void show(ISceneNode&)`, and `void finishStep(ISceneNode&)` for the end of a frame
+///  - `void takeSteering()`, when it is given a direction, and `void beforeTicks(ISceneNode&, milliseconds)`
 template <class Self, class Interface, class Settings>
-class BodyAdapter : public Adapter<Self, Interface, Settings>, protected BodyDriver, private Occupant {
+class BodyAdapter : public Adapter<Self, Interface, Settings>,
+                    protected BodyDriver,
+                    protected Occupant,
+                    protected Traveller {
 public:
     bool setMoveDirection(const Vec3f& direction) final {
         if (!check(Self::info.name, "the move direction", direction, Unit::None)) {
@@ -29,6 +33,9 @@ public:
         }
         if (!same(std::exchange(direction_, direction), direction)) {
             this->noteOrder();
+        }
+        if (!isZero(direction)) {
+            self().takeSteering();
         }
         return true;
     }
@@ -75,6 +82,11 @@ protected:
             body.followJump(bodySettings(), surroundings);
         }
         noteSeen();
+        self().beforeTicks(node, milliseconds);
+        if (!node_ || stopped) {
+            return;
+        }
+        world = World::of(this->world_);
         const Slot& slot = this->slot;
         if (this->paused_) {
             ridePaused(std::exchange(milliseconds, 0));
@@ -96,11 +108,47 @@ protected:
         }
     }
 
+    /// In a crowd, as one who is steered. The crowd's ticks come before its own in a frame.
+    bool propose(CrowdAgent& agent, std::uint32_t timeMs, bool /*onBeat*/) override {
+        const CapsuleSize size = body.size(bodySettings());
+        agent.feet = placeAt(timeMs);
+        agent.lastMove = this->paused_ ? Vec3() : level(body.velocity()) * crowdTickSeconds;
+        agent.stride = length(agent.lastMove);
+        agent.radius = size.radius;
+        agent.height = size.height;
+        agent.isGhost = !self().character().avoidOthers;
+        return !hasBeenAway() && !this->isDetached();
+    }
+    [[nodiscard]] Vec3 placeAt(std::uint32_t timeMs) const override {
+        return body.feet() +
+               level(body.velocity()) *
+                   (this->paused_ ? 0 : std::min(this->clock().behind(timeMs) * 1e-3, double{limits::maxPlayerStep}));
+    }
+    [[nodiscard]] double crowdRadius() const final {
+        const CharacterSettings& character = static_cast<const Self&>(*this).character();
+        return character.avoidOthers ? character.radius : 0;
+    }
+    [[nodiscard]] const Traveller* traveller() const final { return this; }
+
+    /// After the user has been called in a step.
+    void readAfterCallback() {
+        if (!this->isStillOn(*node_)) {
+            node_ = nullptr;
+            stopped = true;
+            return;
+        }
+        const ColliderSet* worldBefore = surroundings.world;
+        this->read(*node_, parent());
+        enterWorld();
+        stopped = stopped || this->hasLostWorld(*node_) || (inGroup_ && surroundings.world != worldBefore);
+    }
+
     /// These two only during a step. Hidden or paused, it wants nothing.
     [[nodiscard]] bool isIdle() const { return !node_ || this->paused_; }
     [[nodiscard]] const ParentSpace& parent() const { return *parent_; }
     [[nodiscard]] const BodySettings& bodySettings() const final { return static_cast<const Self&>(*this).character(); }
 
+    void finishRestore() override { enterWorld(); }
     void exchangeBody(Progress& progress) {
         progress("MoveDirection", direction_);
         progress("Running", running_);
@@ -127,6 +175,7 @@ private:
     World* enterWorld() {
         World* world = World::of(this->world_);
         occupy(world ? &world->stages().occupants : nullptr);
+        travelIn(world ? world->stages().travellers.ifInstalled() : nullptr);
         surroundings = surroundingsIn(world, self().character().layers, this->owner(), &watch_, inGroup_);
         return world;
     }
@@ -162,18 +211,6 @@ private:
         }
     }
 
-    void readAfterCallback() {
-        if (!this->isStillOn(*node_)) {
-            node_ = nullptr;
-            stopped = true;
-            return;
-        }
-        const ColliderSet* worldBefore = surroundings.world;
-        this->read(*node_, parent());
-        enterWorld();
-        stopped = stopped || this->hasLostWorld(*node_) || (inGroup_ && surroundings.world != worldBefore);
-    }
-
     void finishShared() final {
         watch_.stirred = false;
         noticeCallbacks();
@@ -204,7 +241,6 @@ private:
         }
     }
     void prepareSave() final { keepUp(); }
-    void finishRestore() final { enterWorld(); }
 
     Intent intent() final { return isIdle() ? Intent{{}, false, body.isCrouching(), self().flies()} : self().wish(); }
     void settle(double ago) final { body.settle(bodySettings(), surroundings, self().flies(), self().heldAt(), ago); }

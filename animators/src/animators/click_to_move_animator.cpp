@@ -36,6 +36,12 @@ public:
     }
 
     [[nodiscard]] std::optional<Vec3f> pick(const irr::core::position2di& pixel) const override {
+        ISceneNode* unused = nullptr;
+        return pick(pixel, unused);
+    }
+    [[nodiscard]] ISceneNode* getClickedNode() const override { return clicked_.node(); }
+
+    [[nodiscard]] std::optional<Vec3f> pick(const irr::core::position2di& pixel, ISceneNode*& met) const {
         ISceneNode* camera = camera_.node();
         const auto ray = camera && !world_.isLost() ? rayThrough(*asCamera(*camera), pixel) : std::nullopt;
         if (!ray) {
@@ -44,6 +50,7 @@ public:
         const auto& [from, to] = *ray;
         if (CollisionQuery* world = world_.query()) {
             if (const auto hit = world->castRay(narrow(from), narrow(to), {settings_.layers, target_.node(), camera})) {
+                met = hit->node;
                 return settings_.clampWorldGoals ? clamped(hit->point) : hit->point;
             }
         }
@@ -91,15 +98,17 @@ private:
     /// True only if the callback removed this animator or the camera: the engine then must not go on through
     /// the camera's list.
     bool click(const irr::core::position2di& pixel) {
-        const auto goal = pick(pixel);
+        ISceneNode* met = nullptr;
+        const auto goal = pick(pixel, met);
         if (!goal) {
             return false;
         }
+        clicked_.set(met);
         const auto camera = detail::grab(camera_.node());
-        if (auto* walker = find<WaypointAnimator>(target_.node())) {
+        if (RouteFollower* walker = findRouteFollower(target_.node())) {
             walker->goTo(*goal);
         } else if (target_.node()) {
-            reportOnce(Fault::Missing, *camera, "its Walker has no WaypointAnimator");
+            reportOnce(Fault::Missing, *camera, "its Walker has no WaypointAnimator or CharacterAnimator");
         }
         const auto held = detail::grab(&animator());
         onClick_(*goal);
@@ -110,7 +119,7 @@ private:
 
     void exchange(Progress& progress) override { progress("InputEnabled", inputEnabled_); }
 
-    Reference camera_;
+    Reference camera_, clicked_;
     ButtonDrag button_;
     irr::core::position2di pressedAt_;
     Callback<const Vec3f&> onClick_;

@@ -33,6 +33,9 @@ void forEachDebugLine(irr::scene::ISceneManager* scene, const DebugLineSink& sin
         if (options.colliders && node.getType() == CollisionWorld::typeId) {
             static_cast<const detail::World&>(node).drawDebug(sink);
         }
+        if (options.navigation && node.getType() == CollisionWorld::typeId) {
+            static_cast<const detail::World&>(node).drawNavigation(sink);
+        }
         for (irr::scene::ISceneNodeAnimator* animator : node.getAnimators()) {
             if (detail::AnimatorCore* core = detail::AnimatorCore::of(animator);
                 core && options.animators && node.isTrulyVisible()) {

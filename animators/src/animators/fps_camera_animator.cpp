@@ -108,6 +108,8 @@ private:
     [[nodiscard]] const CharacterSettings& character() const { return settings_.character; }
     [[nodiscard]] bool flies() const { return settings_.fly; }
     [[nodiscard]] bool canCrouch() const { return world_.isSet() && !flies(); }
+    static void takeSteering() {}
+    static void beforeTicks(ISceneNode& /*node*/, std::uint32_t /*milliseconds*/) {}
     [[nodiscard]] Vec3 origin() const override { return bodyEye(); }
 
     /// One CharacterSettings often serves both a model and a camera, so these are not refused.
@@ -117,6 +119,12 @@ private:
             report(std::string(info.name) + ": a camera has no model, so character.clips and character.footOffset are "
                                             "not used; eyeHeight sets its height");
         }
+        if (!character.waypoints.empty() || character.chase) {
+            report(std::string(info.name) +
+                   ": the player steers it, so character.waypoints and character.chase are not used");
+        }
+        character.waypoints.clear();
+        character.chase = nullptr;
         character.footOffset = 0;
         character.clips = {};
     }

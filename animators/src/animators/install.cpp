@@ -165,3 +165,12 @@ void irranim::install(irr::IrrlichtDevice* device, irr::scene::ISceneManager* sc
     manager.registerSceneNodeFactory(Grabbed<NodeFactory>(new NodeFactory(manager)).get());
     manager.addExternalSceneLoader(Grabbed<SceneFileReader>(new SceneFileReader(host)).get());
 }
+
+void irranim::installPathfinder(irr::IrrlichtDevice* device, PathfinderFactory factory,
+                                irr::scene::ISceneManager* scene) {
+    install(device, scene);
+    if (device) {
+        detail::Host::of(scene ? scene : device->getSceneManager())->pathfinders =
+            factory ? std::make_shared<const PathfinderFactory>(std::move(factory)) : nullptr;
+    }
+}

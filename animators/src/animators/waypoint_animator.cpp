@@ -1,49 +1,42 @@
-#include "animators/adapter.h"
-#include "engine/callback.h"
+#include "animators/route_adapter.h"
 #include "engine/camera.h"
-#include "engine/debug_lines.h"
-#include "engine/host.h"
 #include "files/type_names.h"
-#include "motion/walker/walker.h"
 #include "runtime/clip_player.h"
-#include "settings/text.h"
-#include "world/query_caster.h"
-#include "world/world.h"
 
 #include <utility>
 
 namespace irranim::detail {
 namespace {
 
-class WaypointAdapter final : public Adapter<WaypointAdapter, WaypointAnimator, WaypointSettings>, private Occupant {
+class WaypointAdapter;
+
+class WalkerInWorld : public Adapter<WaypointAdapter, WaypointAnimator, WaypointSettings>,
+                      protected Occupant,
+                      protected Traveller {};
+
+class WaypointAdapter final : public RouteAdapter<WaypointAdapter, WalkerInWorld> {
 public:
     static constexpr Kind info{"WaypointAnimator", names::waypoint, Role::Mover, Stage::Walkers, Follows::Position};
 
     static Fields describe(WaypointSettings& s) {
-        static constexpr std::array<const char*, 3> repeats{"Once", "Loop", "PingPong"};
-        static constexpr std::array<const char*, 3> corners{"Sharp", "Rounded", "Smooth"};
-        Fields fields{{"Waypoints", &s.waypoints, Unit::Length},
-                      {"Speed", &s.speed, Unit::Speed, fromZero},
-                      {"Repeat", Choice(s.repeat, repeats)},
-                      {"Corners", Choice(s.corners, corners)},
-                      {"CornerRadius", &s.cornerRadius, Unit::Length, fromZero},
-                      {"StartDistance", &s.startDistance, Unit::Length, fromZero},
-                      {"Chase", &s.chase},
-                      {"StopDistance", &s.stopDistance, Unit::Length, fromZero},
-                      {"FaceTravel", &s.faceTravel},
-                      {"Forward", &s.forward, Unit::Direction},
-                      {"TurnRate", &s.turnRate, Unit::DegreesPerSecond, fromZero},
-                      {"StopToTurn", &s.stopToTurn},
-                      {"PitchWithRoute", &s.pitchWithRoute},
-                      {"World", &s.world},
-                      {"Layers", &s.layers},
-                      {"FootOffset", &s.footOffset, Unit::Length},
-                      {"StepHeight", &s.stepHeight, Unit::Length, fromZero},
-                      {"TiltWithGround", &s.tiltWithGround},
-                      {"StopAtObstacles", &s.stopAtObstacles},
-                      {"Radius", &s.radius, Unit::Length, positive},
-                      {"Height", &s.height, Unit::Length, fromZero},
-                      {"MaxSlope", &s.maxSlope, Unit::Degrees, {0, 89}}};
+        Fields fields;
+        addRouteFields(fields, s, s.waypoints, s.chase);
+        fields.insert(fields.begin() + 1, {"Speed", &s.speed, Unit::Speed, fromZero});
+        fields.insert(fields.end(), {{"StartDistance", &s.startDistance, Unit::Length, fromZero},
+                                     {"FaceTravel", &s.faceTravel},
+                                     {"Forward", &s.forward, Unit::Direction},
+                                     {"TurnRate", &s.turnRate, Unit::DegreesPerSecond, fromZero},
+                                     {"StopToTurn", &s.stopToTurn},
+                                     {"PitchWithRoute", &s.pitchWithRoute},
+                                     {"World", &s.world},
+                                     {"Layers", &s.layers},
+                                     {"FootOffset", &s.footOffset, Unit::Length},
+                                     {"StepHeight", &s.stepHeight, Unit::Length, fromZero},
+                                     {"TiltWithGround", &s.tiltWithGround},
+                                     {"StopAtObstacles", &s.stopAtObstacles},
+                                     {"Radius", &s.radius, Unit::Length, positive},
+                                     {"Height", &s.height, Unit::Length, fromZero},
+                                     {"MaxSlope", &s.maxSlope, Unit::Degrees, {0, 89}}});
         addFields(fields, s.clips, false);
         return fields;
     }
@@ -65,104 +58,29 @@ public:
                 changes.hadWorld ? height_ - (world_.isSet() ? before.footOffset : 0) : place.Y - s.footOffset;
             walker_.moveTo({place.X, height, place.Z});
         }
-        walker_.route().noteChanged();
-        if (!walker_.route().hasSamePlaces(before.waypoints)) {
-            walker_.restart();
-            noteOrder();
-        } else if (s.corners != before.corners || s.cornerRadius != before.cornerRadius ||
-                   (s.repeat != before.repeat && s.corners != Corners::Sharp)) {
-            walker_.rejoin();
-        }
-        if (changes.target) {
-            noteNewQuarry();
-        }
+        routeChanged(before, changes.target);
         model_ = ModelAxis(s.forward);
-        walker_.carryOn(s.repeat, world_.isSet());
         clips_.noteChange(before.clips, s.clips);
     }
 
-    bool goTo(const Vec3f& point) override { return check(info.name, "the point", point) && setRoute({point}); }
-
-    bool setRoute(const std::vector<Waypoint>& waypoints) override {
-        if (!areValid(waypoints)) {
-            return false;
-        }
-        target_.clear();
-        settings_.waypoints = waypoints;
-        walker_.route().noteChanged();
-        walker_.restart();
-        noteOrder();
-        return true;
-    }
-
-    bool append(const Waypoint& waypoint) override {
-        if (settings_.waypoints.size() == limits::maxWaypoints) {
-            report(std::string(info.name) + ": a route can have no more than " + numberText(limits::maxWaypoints) +
-                   " waypoints");
-            return false;
-        }
-        if (!areValid({waypoint})) {
-            return false;
-        }
-        settings_.waypoints.push_back(waypoint);
-        walker_.route().noteAppended();
-        walker_.hasFinished() ? noteOrder() : endQuiet();
-        if (settings_.waypoints.size() == 1) {
-            walker_.restart();
-        }
-        walker_.carryOn(settings_.repeat, world_.isSet());
-        return true;
-    }
-
-    bool chase(ISceneNode* target, float stopDistance) override {
-        if (!check(info.name, "StopDistance", stopDistance, Unit::Length, fromZero)) {
-            return false;
-        }
-        settings_.stopDistance = stopDistance;
-        if (target_.set(target)) {
-            noteNewQuarry();
-        }
-        return true;
-    }
-
-    [[nodiscard]] WalkState getState() const override {
-        if (world_.isLost()) {
-            return WalkState::Blocked;
-        }
-        return paused_ ? WalkState::Paused : walker_.state(settings_, world_.isSet(), quarryPlace());
-    }
-    [[nodiscard]] bool isTurning() const override { return !paused_ && walker_.isTurning(settings_); }
     [[nodiscard]] Vec3f getVelocity() const override {
-        const Vec3 own = paused_ ? Vec3() : walker_.velocity(settings_, world_.isSet(), quarryPlace());
-        if (!world_.query()) {
+        const Vec3 own = paused_ ? Vec3() : walker_.velocity(outlook());
+        if (!world_.query() || walker_.isLeaping()) {
             return world_.isLost() ? Vec3f() : narrow(own);
         }
         const Vec3 feet = shownPosition() - upward(settings_.footOffset);
         return narrow(own + upward(Ground(caster(), settings_, length(own)).gradientAt(feet, own)) + floorVelocity_);
-    }
-    [[nodiscard]] std::size_t getWaypointIndex() const override { return walker_.waypointIndex(); }
-    [[nodiscard]] bool hasFinished() const override { return walker_.hasFinished() && !target_.node(); }
-
-    [[nodiscard]] float getDistanceLeft() const override {
-        if (const auto quarry = quarryPlace()) {
-            const Vec3 offset = *quarry - walker_.position();
-            return static_cast<float>(
-                std::max(length(world_.isSet() ? level(offset) : offset) - settings_.stopDistance, 0.0));
-        }
-        return static_cast<float>(walker_.distanceLeft(settings_, world_.isSet()));
     }
 
     [[nodiscard]] bool letsWalkersThrough(bool isCapsule) const override {
         return isCapsule || (world_.isSet() && walker_.isBlocked());
     }
 
-    void onWaypoint(std::function<void(std::size_t)> callback) override { onWaypoint_.set(std::move(callback)); }
-    void onFinish(std::function<void()> callback) override { onFinish_.set(std::move(callback)); }
-
     template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
-        // The short cut: with no world and no quarry, it stays on its piece of the route or in its wait.
-        if (isQuiet(parent) && placement_.isPlainlyUntouched(node) && (paused_ || walker_.coast(milliseconds * 1e-3))) {
-            placement_.setPosition(node, parent, walker_.position());
+        // The short cut: with no quarry, it stays on its piece of the route or in its wait.
+        if (isQuiet(parent) && placement_.isPlainlyUntouched(node) &&
+            (world_.isSet() ? coastInWorld(milliseconds) : paused_ || walker_.coast(milliseconds * 1e-3))) {
+            placement_.setPosition(node, parent, shownPosition());
             if (headingUnshown_ || !parent.isWorld()) {
                 showHeading(node, parent);
             }
@@ -174,32 +92,20 @@ public:
         }
     }
 
-    void drawDebug(ISceneNode& node, const DebugLineSink& sink) override {
-        const DebugLines lines(sink, DebugLines::route);
-        if (const ISceneNode* quarry = target_.node()) {
-            lines.line(worldPosition(node), worldPosition(*quarry));
-            return;
-        }
-        for (const Waypoint& waypoint : settings_.waypoints) {
-            lines.cross(widen(waypoint.position), 0.5 * settings_.radius);
-        }
-        walker_.traceRoute(settings_, [&](const Vec3& from, const Vec3& to) { lines.line(from, to); });
+    void drawDebug(ISceneNode& /*node*/, const DebugLineSink& sink) override {
+        drawRoute(sink, walker_, settings_, quarryPlace());
     }
 
 private:
-    static bool areValid(const std::vector<Waypoint>& waypoints) {
-        return check(info.name, {{"Waypoints", const_cast<std::vector<Waypoint>*>(&waypoints), Unit::Length}});
-    }
+    friend RouteAdapter;
 
-    void noteNewQuarry() {
-        tracksQuarry_ = false;
-        walker_.rejoin();
-        walker_.forgetCatch();
-        noteOrder();
-    }
-    [[nodiscard]] std::optional<Vec3> quarryPlace() const {
-        return target_.node() ? std::optional(worldPosition(*target_.node())) : std::nullopt;
-    }
+    [[nodiscard]] const GaitSettings& gait() const { return settings_; }
+    [[nodiscard]] bool isOnMap() const { return world_.isSet(); }
+    static bool isFollowing() { return true; }
+    static WalkState stateOf(WalkState state) { return state; }
+    static float maxDrop() { return 0; }
+    static double gravity() { return 1; } // It takes no drops, but a user's own path may have one.
+    static void takeOrder() {}
 
     void prepareClone(ISceneNode& clone) const override { clips_.prepareClone(clone); }
 
@@ -224,87 +130,115 @@ private:
     Surroundings enterWorld() {
         World* world = World::of(world_);
         occupy(world ? &world->stages().occupants : nullptr);
+        travelIn(world && settings_.stopAtObstacles ? world->stages().travellers.ifInstalled() : nullptr);
         return surroundingsIn(world, settings_.layers, owner());
     }
 
-    /// Its body does not stop for what it chases, which it may have to touch.
-    [[nodiscard]] QueryCaster caster() const {
-        PartFilter body{settings_.layers, owner(), target_.livingNode()};
-        body.walkers = false;
-        return {world_, {settings_.layers, owner()}, body};
-    }
-
-    /// Callbacks can change the world and the chase in the middle of a step.
-    void refreshQuarry(Walker::Step& step) {
-        const ISceneNode* quarry = target_.node();
-        if (quarry && (!step.quarry || !tracksQuarry_)) {
-            const Vec3f place = narrow(worldPosition(*quarry));
-            step.quarry = Walker::Quarry{widen(tracksQuarry_ ? quarry_ : place), widen(place)};
-            quarry_ = place;
-        }
-        if (!quarry || !isFinite(widen(quarry_))) {
-            step.quarry.reset();
-            if (tracksQuarry_) {
-                walker_.rejoin();
-            }
-        }
-        tracksQuarry_ = step.quarry.has_value();
-    }
-
-    /// Returns false if a callback has taken it off its node, and so may have destroyed it.
-    bool stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
-        const auto held = beginFullStep(node, parent);
-        const double seconds = sinceShown(milliseconds) * 1e-3;
-        QueryCaster ground = caster();
-        Walker::Step step{settings_, ground.ifAny(), std::nullopt,
-                          seconds,   seconds,        limits::maxEventsPerFrame * Walker::workPerEvent};
+    /// Walks for this long. False if a callback has taken it off its node, and so may have destroyed it.
+    bool walkFor(ISceneNode& node, const ParentSpace& parent, Walker::Step& step, QueryCaster& ground) {
         const Angles headingBefore = walker_.heading(settings_);
         const Vec3 before = walker_.position();
-        const bool wasLeft = placement_.takeLeftBehind();
+        if (!hasSetOut_ && !world_.isLost()) {
+            hasSetOut_ = true;
+            refreshQuarry(step);
+            if (settings_.startDistance > 0) {
+                walker_.skip(settings_.startDistance, step);
+            }
+        }
+        if (!walk(node, parent, step, ground)) {
+            return false;
+        }
+        slot.jumped = std::exchange(teleported_, false) || slot.jumped;
+        moved_ = moved_ || !same(before, walker_.position()) || !(headingBefore == walker_.heading(settings_));
+        return true;
+    }
+
+    bool coastInWorld(std::uint32_t milliseconds) {
+        if (hasBeenAway() || !coastOnFloor(milliseconds, clock().timeMs())) {
+            return false;
+        }
+        noteSeen();
+        endOrders();
+        earlyMs_ = 0;
+        height_ = walker_.expectedFeet().Y + settings_.footOffset;
+        return true;
+    }
+
+    bool stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
+        const auto held = beginFullStep(node, parent);
+        milliseconds = sinceShown(milliseconds);
+        findWays(node);
+        QueryCaster ground = caster();
+        Walker::Step step = stepOf(ground, milliseconds * 1e-3);
+        moved_ = placement_.takeLeftBehind() || moved_;
+        const double frameSeconds = (milliseconds + std::exchange(earlyMs_, 0)) * 1e-3;
         if (const Surroundings surroundings = enterWorld(); step.world) {
             refreshQuarry(step);
             if (hasBeenAway()) {
                 walker_.followJump(step, surroundings);
             }
             noteSeen();
-            if (seconds > 0) {
+            if (frameSeconds > 0) {
                 const bool mayMove = !(surroundings.world && surroundings.isCalm());
                 const bool stands = paused_ || walker_.isStanding();
-                floorVelocity_ = mayMove ? walker_.followFloor(step, surroundings, stands) / seconds : Vec3();
+                floorVelocity_ = mayMove ? walker_.followFloor(step, surroundings, stands) / frameSeconds : Vec3();
+                moved_ = moved_ || !isZero(level(floorVelocity_));
             }
         }
-        while (!hasLostWorld(node)) {
-            refreshQuarry(step);
-            if (!std::exchange(hasSetOut_, true) && settings_.startDistance > 0) {
-                walker_.skip(settings_.startDistance, step);
-            }
-            walker_.findFloor(step);
-            const Walker::Event event = paused_ ? Walker::Event::None : walker_.advance(step);
-            if (event == Walker::Event::Waypoint ? !onWaypoint_ : event == Walker::Event::Finish && !onFinish_) {
-                continue;
-            }
-            show(node, parent, step,
-                 wasLeft || !same(before, walker_.position()) || !(headingBefore == walker_.heading(settings_)));
-            if (event == Walker::Event::None) {
-                break;
-            }
-            event == Walker::Event::Waypoint ? onWaypoint_(walker_.waypointIndex()) : onFinish_();
-            if (!isStillOn(node)) {
-                return false;
-            }
-            read(node, parent);
-            ground = caster();
-            step.world = ground.ifAny();
+        if (!walkFor(node, parent, step, ground)) {
+            return false;
         }
-        if (step.workLeft <= 0) {
-            reportDroppedTime(node);
-        } else if (!world_.isSet() && !target_.isSet() && !asCamera(node)) {
+        if (!world_.isLost()) {
+            show(node, parent, step);
+        }
+        watchQuarry(clock().timeMs());
+        const bool isOnlyWalking =
+            !world_.isSet() || (hasWays() && !settings_.tiltWithGround && isZero(floorVelocity_));
+        if (endOrders() && step.workLeft > 0 && isOnlyWalking && !target_.isSet() && !asCamera(node)) {
             // A step of no time shows no heading, so the first frame that moves must.
             headingUnshown_ = !paused_ && (walker_.speed() > 0 || walker_.isTurning(settings_));
             beginQuiet(node, parent);
         }
         return true;
     }
+
+    void stepToTick(std::uint32_t timeMs) override {
+        ISceneNode* node = nodeInCrowd();
+        if (!node) {
+            return;
+        }
+        if (const std::uint32_t milliseconds = clock().behind(timeMs);
+            isQuiet(WorldSpace()) && placement_.isPlainlyUntouched(*node) && isInWorldSpace(*node) &&
+            coastOnFloor(milliseconds, frame().timeMs())) {
+            earlyMs_ += clock().advanceTo(timeMs);
+            moved_ = moved_ || headingUnshown_;
+            return;
+        }
+        stepEarly(*node, timeMs, [&](const ParentSpace& parent, std::uint32_t /*milliseconds*/) {
+            const auto held = beginFullStep(*node, parent);
+            const std::uint32_t milliseconds = sinceShown(clock().advanceTo(timeMs));
+            earlyMs_ += milliseconds;
+            findWays(*node);
+            QueryCaster ground = caster();
+            Walker::Step step = stepOf(ground, milliseconds * 1e-3);
+            walkFor(*node, parent, step, ground);
+        });
+    }
+    bool propose(CrowdAgent& agent, std::uint32_t timeMs, bool onBeat) override {
+        if (!nodeInCrowd()) {
+            return false;
+        }
+        proposeRoute(agent, timeMs, onBeat, clock().timeMs() == timeMs);
+        return true;
+    }
+    void accept(const CrowdAgent& agent) override {
+        RouteAdapter::accept(agent);
+        headingUnshown_ =
+            headingUnshown_ || (agent.crowded && agent.role != CrowdAgent::Role::Standing) || agent.isSteered;
+    }
+    [[nodiscard]] Vec3 placeAt(std::uint32_t /*timeMs*/) const override { return walker_.expectedFeet(); }
+    [[nodiscard]] double crowdRadius() const override { return settings_.avoidOthers ? settings_.radius : 0; }
+    [[nodiscard]] const Traveller* traveller() const override { return this; }
 
     /// Hidden, it stays on its floor, and makes up its own way later.
     void passUnseen(std::uint32_t /*timeMs*/) override {
@@ -320,9 +254,7 @@ private:
     void prepareSave() override { keepUp(); }
     void finishRestore() override {
         enterWorld();
-        if (!tracksQuarry_) {
-            walker_.findPlace(settings_, world_.isSet());
-        }
+        finishRestoringRoute();
     }
 
     void playClip(ISceneNode& node) {
@@ -341,8 +273,13 @@ private:
         }
     }
 
+    void showForEvent(ISceneNode& node, const ParentSpace& parent, const Walker::Step& step) {
+        moved_ = moved_ || walker_.speed() > 0 || step.secondsLeft < step.seconds;
+        show(node, parent, step);
+    }
     /// A walker that has not moved leaves its node's rotation as the user set it.
-    void show(ISceneNode& node, const ParentSpace& parent, const Walker::Step& step, bool moved) {
+    void show(ISceneNode& node, const ParentSpace& parent, const Walker::Step& step) {
+        const bool moved = std::exchange(moved_, false);
         const Vec3 feet = walker_.feet(step);
         const Vec3 position = feet + upward(step.world ? settings_.footOffset : 0);
         height_ = position.Y;
@@ -365,25 +302,21 @@ private:
     }
 
     void exchange(Progress& progress) override {
-        walker_.exchange(progress);
+        exchangeRoute(progress);
         progress("SetOut", hasSetOut_);
         progress("Height", height_);
-        progress.ifPresent("Quarry", tracksQuarry_, quarry_);
         placement_.exchange(progress, world_.isSet());
         clips_.exchange(progress);
     }
 
     bool headingUnshown_ = false; ///< The short cut has a heading to show, as it is new or still changing.
-    bool tracksQuarry_ = false;
+    bool moved_ = false;          ///< Or turned, since it was last shown.
     bool hasSetOut_ = false;
     ModelAxis model_;
     ClipPlayer clips_;
-    Walker walker_{settings_.waypoints};
-    Vec3f quarry_;       ///< Where the chased node was in the last frame, if tracksQuarry_.
-    double height_ = 0;  ///< The node's, when there is a world.
-    Vec3 floorVelocity_; ///< As far as it goes along.
-    Callback<std::size_t> onWaypoint_;
-    Callback<> onFinish_;
+    std::uint32_t earlyMs_ = 0; ///< Of this frame, that it has walked for the crowd's ticks.
+    double height_ = 0;         ///< The node's, when there is a world.
+    Vec3 floorVelocity_;        ///< As far as it goes along.
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "geometry/vector.h"
 
+#include <cstdint>
 #include <optional>
 
 namespace irranim::detail {
@@ -18,9 +19,14 @@ public:
     [[nodiscard]] virtual std::optional<Hit> castSphere(const Vec3& from, const Vec3& to, double radius) const = 0;
     /// Whether the ray's first hit is known to be on the back of a face.
     [[nodiscard]] virtual bool meetsABack(const Vec3& from, const Vec3& to) const = 0;
+    enum class Among : std::uint8_t {
+        All,
+        Unsettled, ///< What navigation does not have on its meshes.
+        Walls      ///< No capsules.
+    };
     /// An upright capsule whose axis goes up by `rise` from the point that is cast. Grazing a surface is no hit.
-    [[nodiscard]] virtual std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius,
-                                                         double rise) const = 0;
+    [[nodiscard]] virtual std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius, double rise,
+                                                         Among among) const = 0;
 
 protected:
     ~Caster() = default;

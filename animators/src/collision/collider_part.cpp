@@ -13,6 +13,15 @@ bool PartPose::set(const Transform& pose) {
     return inverse && isFinite(pose.origin) && maxAbs(pose.origin) <= 2.0 * limits::maxMagnitude;
 }
 
+void ColliderPart::copyShapeOf(const ColliderPart& other) {
+    key = other.key;
+    surface = other.surface;
+    enabled = other.enabled;
+    mirrored = other.mirrored;
+    mesh = other.mesh;
+    shape = other.shape;
+}
+
 std::optional<ColliderPart::RayHit> ColliderPart::castRay(const PartPose& at, const Vec3& from,
                                                           const Vec3& delta) const {
     const bool flipped = mirrored != at.toWorld.isMirrored();

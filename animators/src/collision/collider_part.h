@@ -28,6 +28,7 @@ struct PartFilter {
     bool inGroup = false;                          ///< For a body on the shared tick, which meets the others there.
     const std::vector<PartKey>* passing = nullptr; ///< Parts that are passing through the searcher.
     bool capsules = true;
+    bool onlyUnsettled = false;
     bool walkers = true; ///< Those of walkers that let each other through. Only a part knows that too.
 
     [[nodiscard]] bool isPassing(const PartKey& key) const {
@@ -53,6 +54,9 @@ public:
     ColliderPart& operator=(const ColliderPart&) = delete;
     virtual ~ColliderPart() = default;
 
+    /// All but its owner and its pose.
+    void copyShapeOf(const ColliderPart& other);
+
     [[nodiscard]] bool isPlane() const { return shape.kind == Shape::Kind::Plane; }
     [[nodiscard]] bool isCapsule() const { return shape.kind == Shape::Kind::Capsule; }
     [[nodiscard]] Box localBounds() const { return mesh ? mesh->bounds() : shape.bounds(); }
@@ -61,6 +65,7 @@ public:
     [[nodiscard]] bool isPresent() const { return present_; }
     /// In the latest frame, or so lately that it is likely to go on.
     [[nodiscard]] bool isMoving() const { return moving_; }
+    [[nodiscard]] bool hasJustMoved() const { return moving_ && motion_->stillFor == 0; }
     /// Where it stood before its latest change of pose, if that was a jump.
     [[nodiscard]] const Transform* jumpedFrom() const {
         return motion_ && motion_->jumpedFrom ? &*motion_->jumpedFrom : nullptr;
@@ -71,7 +76,8 @@ public:
 
     [[nodiscard]] bool passes(const PartFilter& filter) const {
         return !(filter.inGroup && inGroup_) && (filter.capsules || !isCapsule()) &&
-               (solidLayers() & filter.layers) != 0 && !filter.isPassing(key) && !(hasOwner && isLeftOutBy(filter));
+               (unsettled || !filter.onlyUnsettled) && (solidLayers() & filter.layers) != 0 && !filter.isPassing(key) &&
+               !(hasOwner && isLeftOutBy(filter));
     }
     /// None while it is switched off or has no pose.
     [[nodiscard]] std::uint32_t solidLayers() const { return enabled && present_ ? surface.layers : 0; }
@@ -114,8 +120,9 @@ public:
     PartKey key;
     Surface surface;
     bool enabled = true;
-    bool hasOwner = false; ///< Then isLeftOutBy() is asked.
-    bool mirrored = false; ///< The mesh's faces look inwards for outwards.
+    bool hasOwner = false;  ///< Then isLeftOutBy() is asked.
+    bool mirrored = false;  ///< The mesh's faces look inwards for outwards.
+    bool unsettled = false; ///< Navigation does not have it as it is.
     std::shared_ptr<const TriangleMesh> mesh;
     Shape shape; ///< Without a mesh: a plane, or a capsule around the origin.
 

@@ -42,6 +42,16 @@ double ColliderSet::velocityNoise(const ColliderPart& part, const Vec3& point) c
     return frameSeconds_ > 0 ? (ofPosition * length(point) + ofAngle * lever) / frameSeconds_ : 0;
 }
 
+bool ColliderSet::hasAny(const Box& box, const PartFilter& filter) const {
+    bool found = std::any_of(planes_.begin(), planes_.end(), [&](const ColliderPart* plane) {
+        return plane->passes(filter) &&
+               plane->shape.separation(box.centre()).distance <= length(box.high - box.centre());
+    });
+    parts_.search(
+        box, [&](const ColliderPart& part) { found = found || (part.passes(filter) && part.bounds().overlaps(box)); });
+    return found;
+}
+
 bool ColliderSet::hasMovement(const Box& box, const PartFilter& filter) const {
     bool found = false;
     parts_.search(box, [&](const ColliderPart& part) {

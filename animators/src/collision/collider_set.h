@@ -81,6 +81,9 @@ public:
     /// The same order. It includes parts that moved or jumped through the place.
     void forEachPart(const Vec3& from, const Vec3& to, double radius, const PartFilter& filter,
                      FunctionRef<void(const ColliderPart&)> visit) const;
+    /// Whether a part's bounds overlap the box, or a plane cuts it.
+    [[nodiscard]] bool hasAny(const Box& box, const PartFilter& filter) const;
+    [[nodiscard]] const std::vector<ColliderPart*>& planes() const { return planes_; }
     /// Whether something moved through the box in this frame.
     [[nodiscard]] bool hasMovement(const Box& box, const PartFilter& filter) const;
 

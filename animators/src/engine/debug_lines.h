@@ -15,6 +15,9 @@ public:
     static constexpr irr::u32 body = 0xFF50FF78;
     static constexpr irr::u32 normal = 0xFFFFFFFF;
     static constexpr irr::u32 collider = 0xFF3CB4FF;
+    static constexpr irr::u32 meshEdge = 0xFF00E6C8;
+    static constexpr irr::u32 meshInner = 0xFF1E8C82;
+    static constexpr irr::u32 link = 0xFFFFE632;
 
     DebugLines(const DebugLineSink& sink, irr::u32 colour) : sink_(sink), colour_(colour) {}
 

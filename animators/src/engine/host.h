@@ -1,5 +1,7 @@
 #pragma once
 
+#include <irranim/pathfinder.h>
+
 #include <irrlicht.h>
 
 #include <string>
@@ -28,6 +30,8 @@ public:
 
     /// Whether the last scene file was damaged, which the engine gives a loader no way to return.
     bool refusedFile = false;
+    /// Null without navigation.
+    std::shared_ptr<const PathfinderFactory> pathfinders;
 
 private:
     class Witness;

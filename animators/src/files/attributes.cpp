@@ -88,12 +88,38 @@ void AttributeReader::takeFields(Describe fields, const Fields& defaults) {
     repair(fields, defaults, subject_);
 }
 
+bool AttributeReader::takeInto(Attribute& attribute, std::string_view name, const Fields& fields) const {
+    const auto field = std::find_if(fields.begin(), fields.end(),
+                                    [&](const Field& each) { return equalIgnoringCase(name, each.name); });
+    if (field == fields.end()) {
+        return false;
+    }
+    attribute.taken = true;
+    const std::string before = field->text();
+    if (field->parse(attribute.value) && field->isValid()) {
+        return true;
+    }
+    complain(attribute.name.substr(0, attribute.name.size() - name.size()) + field->complaint(attribute.value));
+    (void)field->parse(before);
+    return false;
+}
+
 void AttributeReader::finish() const {
     for (const Attribute& attribute : attributes_) {
         if (!attribute.taken) {
             complain("unknown attribute " + quoted(attribute.name));
         }
     }
+}
+
+std::optional<NumberedName> numberedName(std::string_view name, std::string_view prefix, int maxNumber) {
+    const std::size_t dot = std::min(name.find('.'), name.size());
+    int number = 0;
+    if (!equalIgnoringCase(name.substr(0, prefix.size()), prefix) ||
+        !parseInto(number, name.substr(prefix.size(), dot - prefix.size())) || number < 0 || number > maxNumber) {
+        return std::nullopt;
+    }
+    return NumberedName{static_cast<std::uint32_t>(number), name.substr(std::min(dot + 1, name.size()))};
 }
 
 bool repair(Describe fields, const Fields& defaults, const std::string& subject) {

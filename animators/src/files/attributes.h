@@ -30,6 +30,9 @@ public:
     float takeScale();
     /// Reads each field that has an attribute, except references. Bad values get a message and the default.
     void takeFields(Describe fields, const Fields& defaults);
+    /// Takes an attribute if `name` is that of one of the fields, and returns whether that field now has its value.
+    /// A bad one gets a message.
+    bool takeInto(Attribute& attribute, std::string_view name, const Fields& fields) const;
     /// Complains of what nobody took.
     void finish() const;
 
@@ -42,6 +45,13 @@ private:
     std::vector<Attribute> attributes_;
     std::string subject_;
 };
+
+/// The 7 and the "Friction" of "Collider7.Friction".
+struct NumberedName {
+    std::uint32_t number;
+    std::string_view rest;
+};
+std::optional<NumberedName> numberedName(std::string_view name, std::string_view prefix, int maxNumber);
 
 /// Gives each bad value a message and its default. Returns whether there was one.
 bool repair(Describe fields, const Fields& defaults, const std::string& subject);

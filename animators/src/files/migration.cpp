@@ -161,7 +161,7 @@ void migrateFollowCamera(OldState& old) {
 /// It saved the start of the ball's arc, and how far along that it was.
 void migrateBall(OldState& old) {
     old.copyFlags({"Launched"});
-    const Path arc{old.vector(), old.vector(), old.vector()};
+    const Trajectory arc{old.vector(), old.vector(), old.vector()};
     const Vec3 spin = old.vector();
     const Vec3 spinRate = old.vector();
     old.copy("Attitude", 6);

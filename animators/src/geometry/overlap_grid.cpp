@@ -1,88 +1,145 @@
 #include "geometry/overlap_grid.h"
 
+#include <array>
 #include <numeric>
-#include <utility>
 
 namespace irranim::detail {
 namespace {
 
-constexpr std::uint32_t none = 0xFFFFFFFF;
 /// Two rings of a packed crowd. More only take more memory.
 constexpr std::size_t usualOverlaps = 18;
-/// With cells of this size, a box covers no more than (2 + 1/2)^2 of them on average, whatever their sizes.
-constexpr double cellInRmsWidths = 2;
-constexpr std::size_t mostCellsOnAverage = 7;
+/// With rows of this width, a box is in no more than 2 + 1/2 of them on average, whatever their sizes.
+constexpr double rowInRmsWidths = 2;
+constexpr std::size_t mostRowsOnAverage = 3;
 
-double cellSizeFor(const std::vector<Box>& boxes) {
+double rowWidthFor(const std::vector<Box>& boxes) {
     double squares = 0;
     double furthest = 0;
     for (const Box& box : boxes) {
-        squares += square(std::max(box.high.X - box.low.X, box.high.Z - box.low.Z));
-        furthest = std::max({furthest, maxAbs(level(box.low)), maxAbs(level(box.high))});
+        squares += square(box.high.Z - box.low.Z);
+        furthest = std::max({furthest, -box.low.Z, box.high.Z});
     }
-    // Cells' numbers must fit 32 bits.
-    return std::max({cellInRmsWidths * std::sqrt(squares / static_cast<double>(boxes.size())), 1e-9 * furthest,
-                     std::numeric_limits<double>::min()});
+    // A power of two, so that the sum's rounding has no say. Rows' numbers must fit 32 bits.
+    const double width =
+        std::max({rowInRmsWidths * std::sqrt(squares / static_cast<double>(boxes.size())), 1e-8 * furthest, 1e-30});
+    return std::ldexp(1.0, std::ilogb(width) + 1);
+}
+
+/// Bits that sort as the numbers do.
+std::uint32_t keyOf(double x) {
+    const float number = static_cast<float>(x) + 0.0F;
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &number, sizeof bits);
+    return bits ^ (0x80000000U | (0U - (bits >> 31U)));
+}
+
+/// At least this much, so that memory stays the same while the count varies a little.
+std::size_t powerOfTwoFrom(std::size_t count) {
+    std::size_t power = 16;
+    while (power < count) {
+        power *= 2;
+    }
+    return power;
 }
 
 } // namespace
 
 void OverlapGrid::findOverlaps(const std::vector<Box>& boxes) {
-    std::size_t bucketCount = 16;
-    while (bucketCount < 4 * boxes.size()) {
-        bucketCount *= 2;
-    }
-    buckets_.assign(bucketCount, none);
-    firstCells_.resize(boxes.size());
-    entries_.clear();
-    entries_.reserve(mostCellsOnAverage * bucketCount / 4);
-    pairs_.clear();
-    pairs_.reserve(usualOverlaps / 2 * bucketCount / 4);
-
-    const double perUnit = boxes.empty() ? 0 : 1 / cellSizeFor(boxes);
-    const auto cellOf = [&](const Vec3& point) {
-        return Cell{static_cast<std::int32_t>(std::floor(point.X * perUnit)),
-                    static_cast<std::int32_t>(std::floor(point.Z * perUnit))};
-    };
-    for (std::uint32_t box = 0; box < boxes.size(); ++box) {
-        const Cell first = firstCells_[box] = cellOf(boxes[box].low);
-        const Cell last = cellOf(boxes[box].high);
-        for (std::int32_t z = first.z; z <= last.z; ++z) {
-            for (std::int32_t x = first.x; x <= last.x; ++x) {
-                constexpr std::uint32_t goldenRatio = 0x9E3779B1;
-                std::uint32_t& latest =
-                    buckets_[(static_cast<std::uint32_t>(x) + (static_cast<std::uint32_t>(z) * goldenRatio >> 8U)) &
-                             (bucketCount - 1)];
-                for (std::uint32_t index = latest; index != none; index = entries_[index].next) {
-                    const Entry& other = entries_[index];
-                    // Two boxes may share several cells. They count in the lowest.
-                    const Cell& theirs = firstCells_[other.box];
-                    if (other.cell.x == x && other.cell.z == z && std::max(first.x, theirs.x) == x &&
-                        std::max(first.z, theirs.z) == z && boxes[box].overlaps(boxes[other.box])) {
-                        pairs_.emplace_back(box, other.box);
-                    }
-                }
-                entries_.push_back({{x, z}, box, std::exchange(latest, static_cast<std::uint32_t>(entries_.size()))});
-            }
-        }
+    pairCount_ = 0;
+    if (!boxes.empty()) {
+        sortAlongX(boxes);
+        fillRows(boxes);
+        sweep(boxes);
     }
     groupByBox(boxes.size());
 }
 
+/// A radix sort, and then by Z where that has ties.
+void OverlapGrid::sortAlongX(const std::vector<Box>& boxes) {
+    std::array<std::array<std::uint32_t, 256>, 4> counts{};
+    const auto digitOf = [](const Item& item, std::size_t digit) { return item.key >> (8 * digit) & 0xFFU; };
+    items_.resize(boxes.size());
+    spareItems_.resize(boxes.size());
+    for (std::uint32_t box = 0; box < boxes.size(); ++box) {
+        items_[box] = {keyOf(boxes[box].low.X), box};
+        for (std::size_t digit = 0; digit < counts.size(); ++digit) {
+            ++counts[digit][digitOf(items_[box], digit)];
+        }
+    }
+    for (std::size_t digit = 0; digit < counts.size(); ++digit) {
+        std::exclusive_scan(counts[digit].begin(), counts[digit].end(), counts[digit].begin(), 0U);
+        for (const Item& item : items_) {
+            spareItems_[counts[digit][digitOf(item, digit)]++] = item;
+        }
+        items_.swap(spareItems_);
+    }
+    const auto tie = [](const Item& a, const Item& b) { return a.key == b.key; };
+    for (auto first = items_.begin(); (first = std::adjacent_find(first, items_.end(), tie)) != items_.end();) {
+        const auto last = std::find_if_not(first, items_.end(), [&](const Item& item) { return tie(item, *first); });
+        std::sort(first, last, [&](const Item& a, const Item& b) { return boxes[a.box].low.Z < boxes[b.box].low.Z; });
+        first = last;
+    }
+}
+
+/// A counting sort, which keeps the order along X. Rows that are far apart may share a bucket.
+void OverlapGrid::fillRows(const std::vector<Box>& boxes) {
+    const double perUnit = 1 / rowWidthFor(boxes);
+    // From far below 0, where cutting off the fraction rounds down.
+    const auto rowOf = [&](double z) { return static_cast<std::int32_t>(z * perUnit + 0x1p30); };
+    const std::size_t room = powerOfTwoFrom(boxes.size());
+    const auto bucketOf = [&](std::int32_t row) { return static_cast<std::size_t>(row) & (room - 1); };
+    starts_.assign(room + 1, 0);
+    for (const Box& box : boxes) {
+        for (std::int32_t row = rowOf(box.low.Z); row <= rowOf(box.high.Z); ++row) {
+            ++starts_[bucketOf(row)];
+        }
+    }
+    std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
+    entries_.reserve(mostRowsOnAverage * room);
+    entries_.resize(starts_.back() + 1);
+    for (const Item& item : items_) {
+        const Box& box = boxes[item.box];
+        for (std::int32_t first = rowOf(box.low.Z), row = first; row <= rowOf(box.high.Z); ++row) {
+            const std::uint64_t bucket = std::uint64_t{bucketOf(row)} << 32U;
+            entries_[starts_[bucketOf(row)]++] = {bucket | item.key, bucket | keyOf(box.high.X), row, row == first,
+                                                  item.box};
+        }
+    }
+    entries_.back().start = std::numeric_limits<std::uint64_t>::max();
+}
+
+void OverlapGrid::sweep(const std::vector<Box>& boxes) {
+    for (auto entry = entries_.begin(); entry + 1 != entries_.end(); ++entry) {
+        if (pairs_.size() < pairCount_ + entries_.size()) {
+            pairs_.resize(std::max(2 * pairCount_, usualOverlaps * powerOfTwoFrom(boxes.size())) + entries_.size());
+        }
+        const Box& box = boxes[entry->box];
+        for (auto next = entry + 1; next->start <= entry->end; ++next) {
+            // Without branches, as they would go either way. Two that share several rows count in the first.
+            const Box& other = boxes[next->box];
+            const double gap = std::max({box.low.X - other.high.X, other.low.X - box.high.X, box.low.Y - other.high.Y,
+                                         other.low.Y - box.high.Y, box.low.Z - other.high.Z, other.low.Z - box.high.Z});
+            pairs_[pairCount_] = {entry->box, next->box};
+            pairCount_ += static_cast<std::size_t>(gap <= 0) & static_cast<std::size_t>(next->row == entry->row) &
+                          (static_cast<std::size_t>(entry->isFirstRow) | static_cast<std::size_t>(next->isFirstRow));
+        }
+    }
+}
+
 /// A counting sort of both ends of each pair.
 void OverlapGrid::groupByBox(std::size_t count) {
+    const auto pairsEnd = pairs_.begin() + static_cast<std::ptrdiff_t>(pairCount_);
     starts_.assign(count + 1, 0);
-    for (const auto& [one, other] : pairs_) {
-        ++starts_[one];
-        ++starts_[other];
-    }
+    std::for_each(pairs_.begin(), pairsEnd, [&](const auto& pair) {
+        ++starts_[pair.first];
+        ++starts_[pair.second];
+    });
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    others_.reserve(2 * pairs_.capacity());
     others_.resize(2 * pairs_.size());
-    for (const auto& [one, other] : pairs_) {
-        others_[--starts_[one]] = other;
-        others_[--starts_[other]] = one;
-    }
+    std::for_each(pairs_.begin(), pairsEnd, [&](const auto& pair) {
+        others_[--starts_[pair.first]] = pair.second;
+        others_[--starts_[pair.second]] = pair.first;
+    });
 }
 
 } // namespace irranim::detail

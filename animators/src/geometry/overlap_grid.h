@@ -7,8 +7,8 @@
 
 namespace irranim::detail {
 
-/// Finds which of many boxes overlap each other, when all of them move at once: a hashed grid on the map, which is
-/// filled afresh each time. Its memory is kept.
+/// Finds which of many boxes overlap each other, when all of them move at once: sweep and prune along X, in rows
+/// across Z. It starts afresh each time, and keeps its memory.
 class OverlapGrid {
 public:
     /// Indices of the boxes that overlap one.
@@ -22,26 +22,32 @@ public:
 
     /// The boxes are finite.
     void findOverlaps(const std::vector<Box>& boxes);
-    /// In no set order, which the caller may change.
+    /// Their order follows from where the boxes are, not from their indices, unless two start at one place on the map.
+    /// The caller may change it.
     Others overlapping(std::size_t box) { return {others_.data() + starts_[box], others_.data() + starts_[box + 1]}; }
 
 private:
-    struct Cell {
-        std::int32_t x, z;
-    };
-    /// A box in one of the cells that it covers.
-    struct Entry {
-        Cell cell;
+    struct Item {
+        std::uint32_t key; ///< Sorts as its least X does.
         std::uint32_t box;
-        std::uint32_t next; ///< In the same bucket.
+    };
+    /// A box in one of the rows that it covers.
+    struct Entry {
+        std::uint64_t start, end; ///< Along the sweep: its row's bucket, and then its X.
+        std::int32_t row;
+        bool isFirstRow;
+        std::uint32_t box;
     };
 
+    void sortAlongX(const std::vector<Box>& boxes);
+    void fillRows(const std::vector<Box>& boxes);
+    void sweep(const std::vector<Box>& boxes);
     void groupByBox(std::size_t count);
 
-    std::vector<Cell> firstCells_; ///< Each box's lowest.
+    std::vector<Item> items_, spareItems_;
     std::vector<Entry> entries_;
-    std::vector<std::uint32_t> buckets_; ///< The latest entry of each.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;
+    std::size_t pairCount_ = 0;
     std::vector<std::uint32_t> starts_, others_;
 };
 

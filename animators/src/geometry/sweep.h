@@ -5,7 +5,7 @@
 namespace irranim::detail {
 
 /// Motion at constant acceleration.
-struct Path {
+struct Trajectory {
     Vec3 origin, velocity, acceleration;
 
     [[nodiscard]] Vec3 at(double time) const { return origin + (velocity + acceleration * (0.5 * time)) * time; }
@@ -25,7 +25,7 @@ inline double timeToClose(double gap, double rate, double acceleration) {
 }
 
 /// Whether the path comes within `distance` of the plane of a separation by `limit`, found without a square root.
-inline bool mayTouch(const Separation& start, const Path& path, double distance, double limit) {
+inline bool mayTouch(const Separation& start, const Trajectory& path, double distance, double limit) {
     const double gap = start.distance - distance;
     const double rate = dot(start.normal, path.velocity);
     const double acceleration = dot(start.normal, path.acceleration);
@@ -42,7 +42,8 @@ struct Touch {
 /// A convex shape lies wholly behind the plane at its nearest point, so going on to that plane skips
 /// nothing. That is exact at once for a face, and converges quadratically at edges and corners.
 template <class Measure>
-bool closeIn(const Measure& measure, const Path& path, double distance, double limit, double precision, Touch& touch) {
+bool closeIn(const Measure& measure, const Trajectory& path, double distance, double limit, double precision,
+             Touch& touch) {
     for (int step = 0; step < 64 && touch.separation.distance > distance + precision; ++step) {
         const Vec3& normal = touch.separation.normal;
         touch.time += timeToClose(touch.separation.distance - distance, dot(normal, path.velocityAt(touch.time)),
@@ -58,7 +59,7 @@ bool closeIn(const Measure& measure, const Path& path, double distance, double l
 /// The first time that the path comes within `radius` of a shape while moving into it.
 /// measure(position) gives the Separation from that shape, and `start` is that, or a bound on it, at time 0.
 template <class Measure>
-std::optional<Touch> firstTouch(const Measure& measure, const Separation& start, const Path& path, double radius,
+std::optional<Touch> firstTouch(const Measure& measure, const Separation& start, const Trajectory& path, double radius,
                                 double limit, double precision) {
     Touch touch{0, start};
     if (!closeIn(measure, path, radius, limit, precision, touch) ||
@@ -77,8 +78,8 @@ inline double slackFor(double radius, const Vec3& position) {
 /// As firstTouch, but only if the path would go on to sink in by `slack`. A body that already touches
 /// and approaches gets time 0 if `atOnce` allows; otherwise it is let sink a little, which ensures progress.
 template <class Measure>
-std::optional<Touch> firstBlock(const Measure& measure, const Separation& atStart, const Path& path, double radius,
-                                double slack, double limit, bool atOnce) {
+std::optional<Touch> firstBlock(const Measure& measure, const Separation& atStart, const Trajectory& path,
+                                double radius, double slack, double limit, bool atOnce) {
     const Touch start{0, atStart};
     const double depthLimit = std::min(radius - slack, start.separation.distance - 0.01 * slack);
     Touch deep = start;

@@ -82,4 +82,16 @@ bool Progress::operator()(std::string_view name, std::vector<PartKey>& keys) {
     return end();
 }
 
+bool Progress::operator()(std::string_view name, std::vector<double>& numbers) {
+    if (!(reading_ || !numbers.empty()) || !begin(name)) {
+        numbers.clear();
+        return false;
+    }
+    numbers.resize(reading_ ? entries_[entry_].count : numbers.size());
+    for (double& number : numbers) {
+        exchange(number);
+    }
+    return end();
+}
+
 } // namespace irranim::detail

@@ -2,6 +2,7 @@
 
 #include "geometry/angles.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -39,7 +40,9 @@ public:
         return end();
     }
     bool operator()(std::string_view name, bool& value);
+    /// A list is not there if it is empty.
     bool operator()(std::string_view name, std::vector<PartKey>& keys);
+    bool operator()(std::string_view name, std::vector<double>& numbers);
     /// An enum whose values count from 0, by name.
     template <class Enum, std::size_t count>
     bool choice(std::string_view name, Enum& value, const std::array<const char*, count>& words) {
@@ -52,6 +55,15 @@ public:
     template <class... Values> void ifPresent(std::string_view name, bool& present, Values&... values) {
         present = (present || reading_) && (*this)(name, values...);
     }
+
+    template <class Value> void ifPresent(std::string_view name, std::optional<Value>& value) {
+        bool present = value.has_value();
+        Value plain = value.value_or(Value());
+        ifPresent(name, present, plain);
+        value = present ? std::optional(plain) : std::nullopt;
+    }
+    /// A flag that is only there if it is set.
+    void ifSet(std::string_view name, bool& flag) { flag = (flag || reading_) && (*this)(name, flag) && flag; }
 
     /// Rejects what was read unless `condition` holds.
     void require(bool condition) { valid_ = valid_ && (condition || !reading_); }

@@ -169,7 +169,7 @@ void AnimatorCore::advance(ISceneNode& node, Frame& frame) {
     ownerIdle_ = false;
     atHome_ = true;
     quiet_ = quiet_ && hasPlannedReferences(frame.pass());
-    slot.jumped = isNew();
+    slot.jumped = std::exchange(jumpedEarly_, false) || isNew();
     const std::uint32_t milliseconds = resumedClock().advanceTo(frame.timeMs());
     resumesAt_.reset();
     stepUnderParent(node, frame, milliseconds);
@@ -183,6 +183,22 @@ void AnimatorCore::stepUnderParent(ISceneNode& node, Frame& frame, std::uint32_t
     } else {
         reportOnce(Fault::FlatParent, node, "its parent has a scale of 0, so it holds still");
     }
+}
+
+void AnimatorCore::stepEarly(ISceneNode& node, std::uint32_t timeMs,
+                             FunctionRef<void(const ParentSpace&, std::uint32_t)> step) {
+    if (!atHome_ || (clock_.behind(timeMs) == 0 && clock_.timeMs() != timeMs)) {
+        return;
+    }
+    slot.jumped = false;
+    const auto held = grab<ISceneNodeAnimator>(&animator());
+    const auto heldNode = grab(&node);
+    if (isInWorldSpace(node)) {
+        step(ParentSpace::world, clock_.behind(timeMs));
+    } else if (const auto parent = ParentSpace::of(node)) {
+        step(*parent, clock_.behind(timeMs));
+    }
+    jumpedEarly_ = jumpedEarly_ || slot.jumped;
 }
 
 Grabbed<ISceneNodeAnimator> AnimatorCore::beginFullStep(ISceneNode& node, const ParentSpace& parent) {
@@ -211,7 +227,8 @@ std::uint32_t AnimatorCore::sinceShown(std::uint32_t milliseconds) {
     if (!std::exchange(awaitsShowing_, false) && !slot.jumped) {
         return milliseconds;
     }
-    return std::min(milliseconds, frame_->passes.stepTo(clock_.timeMs()).value_or(milliseconds));
+    const auto step = frame_->passes.stepTo(frame_->timeMs());
+    return step ? std::min(milliseconds, *step - std::min(*step, clock_.behind(frame_->timeMs()))) : milliseconds;
 }
 
 std::optional<Vec3> AnimatorCore::takeMove(const ISceneNode& node, const ParentSpace& parent, const Vec3& shown) {

@@ -12,6 +12,7 @@
 namespace irranim::detail {
 
 class LoadContext;
+class Traveller;
 
 /// What every animator of the library does alike. animator_core.cpp has its one node, its clock and its messages;
 /// animator_settings.cpp its references and editing; animator_saving.cpp files and clones.
@@ -60,6 +61,8 @@ public:
     [[nodiscard]] virtual bool isSteering(const ISceneNode& /*node*/) const { return false; }
     /// Whether walkers go through a collider that it moves, so that two of them cannot block each other for good.
     [[nodiscard]] virtual bool letsWalkersThrough(bool /*isCapsule*/) const { return false; }
+    /// Its part in a crowd, if it can have one.
+    [[nodiscard]] virtual const Traveller* traveller() const { return nullptr; }
     virtual void drawDebug(ISceneNode& /*node*/, const DebugLineSink& /*sink*/) {}
 
     Slot slot;
@@ -107,15 +110,18 @@ protected:
         slot.pass = frame_->pass();
         slot.state = Slot::State::Done;
         slot.called = true;
-        slot.jumped = false;
+        slot.jumped = jumpedEarly_ = false;
         slot.capsule = nullptr;
         return true;
     }
     /// Otherwise, when the engine calls.
     void awaitSlot(ISceneNode* node, std::uint32_t timeMs);
     void stepUnderParent(ISceneNode& node, Frame& frame, std::uint32_t milliseconds);
+    /// For a tick in the middle of this frame, before its slot: calls step(parent, milliseconds) to get there.
+    void stepEarly(ISceneNode& node, std::uint32_t timeMs, FunctionRef<void(const ParentSpace&, std::uint32_t)> step);
     Frame& frame() { return *frame_; }
     Clock& clock() { return clock_; }
+    [[nodiscard]] const Clock& clock() const { return clock_; }
     /// The clock, once a load's first pass has started it.
     Clock& resumedClock();
 
@@ -186,6 +192,7 @@ protected:
     Reference world_, target_;
     Placement placement_;
     bool paused_ = false;
+    bool jumpedEarly_ = false; ///< In a step before its slot, which is to say so.
 
 private:
     static bool hasOverrider(const ISceneNode& node);

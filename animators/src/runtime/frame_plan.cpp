@@ -150,7 +150,8 @@ FramePlan::Needs FramePlan::needsOf(const Entry& entry) {
 
     if (Link* link = core.target().link(); link && (!link->node || isInScene(*link->node))) {
         link->plannedIn = pass_;
-        if (link->node && kind.follows != Follows::Nothing) {
+        // A body stays on the shared tick, whatever it chases.
+        if (link->node && kind.follows != Follows::Nothing && !(kind.stage == Stage::Bodies && core.slot.capsule)) {
             needNode(*link->node, kind.follows, needs);
         }
     }

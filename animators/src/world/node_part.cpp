@@ -48,12 +48,7 @@ Transform NodePart::poseOf(ISceneNode& follows) const {
 
 std::unique_ptr<NodePart> NodePart::twin() const {
     auto copy = std::make_unique<NodePart>();
-    copy->key = key;
-    copy->surface = surface;
-    copy->enabled = enabled;
-    copy->mirrored = mirrored;
-    copy->mesh = mesh;
-    copy->shape = shape;
+    copy->copyShapeOf(*this);
     copy->source = source;
     copy->given = given;
     copy->meshToNode_ = meshToNode_;

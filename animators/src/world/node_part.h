@@ -25,6 +25,7 @@ public:
 
     Source source = Source::Triangles;
     bool removed = false;
+    bool carriedAbout = false; ///< By a walker, a body or a ball, as far as the Scenery has seen.
     Reference node;
     std::array<float, 4> given{}; ///< The numbers that a plane or a capsule was made from.
     std::uint32_t followerIndex = 0;

@@ -34,7 +34,7 @@ QueryCaster::QueryCaster(const Reference& world, const PartFilter& filter, const
 
 std::optional<Caster::Hit> QueryCaster::castRay(const Vec3& from, const Vec3& to) const {
     return colliders_ ? hitOf(colliders_->cast(from, to, 0, filter_))
-                      : hitOf(query_->castRay(narrow(from), narrow(to), filterFor(filter_)));
+                      : hitOf(query_ ? query_->castRay(narrow(from), narrow(to), filterFor(filter_)) : std::nullopt);
 }
 
 std::optional<Caster::Hit> QueryCaster::castSphere(const Vec3& from, const Vec3& to, double radius) const {
@@ -43,14 +43,17 @@ std::optional<Caster::Hit> QueryCaster::castSphere(const Vec3& from, const Vec3&
                : hitOf(query_->castSphere(narrow(from), narrow(to), static_cast<float>(radius), filterFor(filter_)));
 }
 
-std::optional<Caster::Hit> QueryCaster::castCapsule(const Vec3& from, const Vec3& to, double radius,
-                                                    double rise) const {
+std::optional<Caster::Hit> QueryCaster::castCapsule(const Vec3& from, const Vec3& to, double radius, double rise,
+                                                    Among among) const {
     if (colliders_) {
-        return hitOf(colliders_->castCapsule(from, to, radius, rise, bodyFilter_));
+        PartFilter filter = bodyFilter_;
+        filter.onlyUnsettled = among == Among::Unsettled;
+        filter.capsules = among != Among::Walls;
+        return hitOf(colliders_->castCapsule(from, to, radius, rise, filter));
     }
     const auto gaps = static_cast<int>(std::min(std::ceil(rise / (sphereSpacing * radius)), maxSpheres));
     std::optional<Hit> first;
-    for (int i = 0; i <= gaps; ++i) {
+    for (int i = 0; query_ && i <= gaps; ++i) {
         const Vec3 lift = upward(i == 0 ? 0 : rise * i / gaps);
         const auto hit = hitOf(query_->castSphere(narrow(from + lift), narrow(to + lift), static_cast<float>(radius),
                                                   filterFor(bodyFilter_)));

@@ -7,7 +7,7 @@
 namespace irranim::detail {
 
 /// Casts against an animator's world. A user's own physics gets what a Filter can say, and nothing that it gives back
-/// is trusted.
+/// is trusted. Without a world nothing is hit.
 class QueryCaster final : public Caster {
 public:
     /// Capsules are cast with `bodyFilter`.
@@ -21,8 +21,8 @@ public:
     [[nodiscard]] bool meetsABack(const Vec3& from, const Vec3& to) const override {
         return colliders_ && colliders_->meetsABack(from, to, filter_);
     }
-    [[nodiscard]] std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius,
-                                                 double rise) const override;
+    [[nodiscard]] std::optional<Hit> castCapsule(const Vec3& from, const Vec3& to, double radius, double rise,
+                                                 Among among) const override;
 
 private:
     CollisionQuery* query_;

@@ -131,7 +131,7 @@ bool World::removeCollider(ColliderId id) {
 bool World::setColliderEnabled(ColliderId id, bool enabled) {
     return change("setColliderEnabled", id, [&](NodePart& part) {
         part.enabled = enabled;
-        stages_.set.noteAltered(part);
+        stages_.noteAltered(part);
     });
 }
 
@@ -139,7 +139,7 @@ bool World::setSurface(ColliderId id, const Surface& surface) {
     Surface checked = surface;
     return check("CollisionWorld::setSurface", fieldsOf(checked)) && change("setSurface", id, [&](NodePart& part) {
                part.surface = surface;
-               stages_.set.noteAltered(part);
+               stages_.noteAltered(part);
            });
 }
 
@@ -199,6 +199,12 @@ ISceneNode* World::clone(ISceneNode* newParent, ISceneManager* newManager) {
     auto* copy = new World(parent, newManager ? newManager : SceneManager);
     copy->cloneMembers(this, newManager);
     copy->lastId_ = lastId_;
+    copy->lastLinkId_ = lastLinkId_;
+    copy->stages_.travellers.scenery().links = links();
+    Progress progress;
+    stages_.travellers.exchange(progress);
+    progress.rewind();
+    copy->stages_.travellers.exchange(progress);
     stages_.list.forEach([&](const NodePart& part) {
         auto twin = part.twin();
         twin->node.copyForClone(part.node, this, *copy);

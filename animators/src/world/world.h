@@ -7,6 +7,8 @@
 
 namespace irranim::detail {
 
+class AttributeReader;
+
 class World final : public CollisionWorld {
 public:
     static constexpr const char* typeName = "irranimWorld";
@@ -20,6 +22,7 @@ public:
     WorldStages& stages() { return stages_; }
     [[nodiscard]] const ColliderSet& colliders() const { return stages_.set; }
     void drawDebug(const DebugLineSink& sink) const;
+    void drawNavigation(const DebugLineSink& sink) const;
 
     std::optional<ColliderId> addPlane(const irr::core::plane3df& plane, const Surface& surface) override;
     std::optional<ColliderId> addQuad(const Vec3f& a, const Vec3f& b, const Vec3f& c, const Vec3f& d,
@@ -37,6 +40,9 @@ public:
     [[nodiscard]] std::optional<ColliderId> findCollider(const ISceneNode* node) const override;
     [[nodiscard]] std::size_t getTriangleCount() const override;
     [[nodiscard]] std::optional<irr::core::aabbox3df> getColliderBounds() const override;
+    std::optional<LinkId> addLink(const PathLink& link) override;
+    bool removeLink(LinkId id) override;
+    [[nodiscard]] std::optional<PathLink> getLink(LinkId id) const override;
 
     std::optional<Hit> castRay(const Vec3f& from, const Vec3f& to, const Filter& filter) override {
         return cast(from, to, 0, filter);
@@ -70,10 +76,15 @@ private:
     void insert(ColliderBuilder& built, ColliderId id, const Surface& surface, bool enabled);
     bool change(const char* call, ColliderId id, FunctionRef<void(NodePart&)> edit) const;
 
+    [[nodiscard]] const std::map<LinkId, PathLink>& links() const { return stages_.travellers.scenery().links; }
+    void writeNavigation(irr::io::IAttributes& out) const;
+    void readNavigation(AttributeReader& in);
+
     WorldStages stages_{*this};
     Grabbed<Frame> frame_;
     std::uint32_t pass_ = 0; ///< The latest in which the engine came to it.
     std::uint32_t lastId_ = 0;
+    std::uint32_t lastLinkId_ = 0;
     irr::core::aabbox3df noBox_{0, 0, 0, 0, 0, 0};
 };
 

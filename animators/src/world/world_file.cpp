@@ -14,7 +14,7 @@ namespace irranim::detail {
 namespace {
 
 constexpr std::string_view colliderPrefix = "Collider";
-constexpr std::int64_t maxId = 1'000'000'000;
+constexpr int maxId = 1'000'000'000;
 
 /// A collider's attributes, as they were read.
 struct SavedCollider {
@@ -62,32 +62,20 @@ std::string shapeText(const NodePart& part) {
 /// Takes the attribute if it is "Collider7", "Collider7.Part2" or a setting such as "Collider7.Friction".
 void takeColliderAttribute(AttributeReader::Attribute& attribute, SavedColliders& colliders,
                            const AttributeReader& in) {
-    const std::string_view name = attribute.name;
-    const std::size_t dot = std::min(name.find('.'), name.size());
-    int id = 0;
-    if (!equalIgnoringCase(name.substr(0, colliderPrefix.size()), colliderPrefix) ||
-        !parseInto(id, name.substr(colliderPrefix.size(), dot - colliderPrefix.size())) || id < 0 || id > maxId) {
+    const auto numbered = numberedName(attribute.name, colliderPrefix, maxId);
+    if (!numbered) {
         return;
     }
-    SavedCollider& collider = colliders[static_cast<ColliderId>(id)];
-    const std::string_view setting = name.substr(std::min(dot + 1, name.size()));
+    SavedCollider& collider = colliders[ColliderId{numbered->number}];
+    const std::string_view setting = numbered->rest;
     if (setting.empty() || equalIgnoringCase(setting.substr(0, 4), "Part")) {
         int number = 1;
         (void)parseInto(number, setting.substr(std::min<std::size_t>(setting.size(), 4)));
-        collider.shapes.push_back({attribute.name, std::move(attribute.value),
-                                   static_cast<std::uint32_t>(std::clamp<std::int64_t>(number, 1, maxId))});
+        collider.shapes.push_back(
+            {attribute.name, std::move(attribute.value), static_cast<std::uint32_t>(std::clamp(number, 1, maxId))});
         attribute.taken = true;
     }
-    for (const Field& field : collider.fields()) {
-        if (equalIgnoringCase(setting, field.name)) {
-            attribute.taken = true;
-            const std::string before = field.text();
-            if (!field.parse(attribute.value) || !field.isValid()) {
-                in.complain(std::string(name.substr(0, dot + 1)) + field.complaint(attribute.value));
-                (void)field.parse(before);
-            }
-        }
-    }
+    in.takeInto(attribute, setting, collider.fields());
 }
 
 /// Adds one shape. An unresolved reference has been reported already, so its complaint is empty.
@@ -169,6 +157,7 @@ void World::serializeAttributes(irr::io::IAttributes* out, irr::io::SAttributeRe
     ISceneNode::serializeAttributes(out, options);
     writeVersion(*out);
     writeAttribute(*out, "LastId", textOf(lastId_));
+    writeNavigation(*out);
     std::optional<ColliderId> current;
     stages_.list.forEach([&](const NodePart& part) {
         if (part.node.isLost()) {
@@ -203,6 +192,7 @@ void World::deserializeAttributes(irr::io::IAttributes* in, irr::io::SAttributeR
         return Fields{{"LastId", &value, Unit::None, {0, static_cast<float>(maxId)}}};
     };
     reader.takeFields([&] { return describe(lastId); }, describe(none));
+    readNavigation(reader);
     SavedColliders saved;
     for (auto& attribute : reader.attributes()) {
         takeColliderAttribute(attribute, saved, reader);

@@ -43,11 +43,18 @@ void WorldStages::add(std::unique_ptr<NodePart> part, const Transform& pose) {
         added.followerIndex = static_cast<std::uint32_t>(followers_.size());
         followers_.emplace_back().part = &added;
     }
+    travellers.note(added);
+}
+
+void WorldStages::noteAltered(NodePart& part) {
+    set.noteAltered(part);
+    travellers.note(part);
 }
 
 void WorldStages::remove(NodePart& part) {
     set.remove(part);
     list.remove(part);
+    travellers.scenery().noteRemoved(part);
     if (part.hasOwner) {
         followers_.back().part->followerIndex = part.followerIndex;
         std::swap(followers_[part.followerIndex], followers_.back());
@@ -93,6 +100,7 @@ bool WorldStages::beginFrame(std::uint32_t timeMs, FramePlan& plan, const IScene
 /// A node that is only out of the scene may come back.
 void WorldStages::dropIfGone(NodePart& part) {
     set.remove(part);
+    travellers.note(part);
     followerOf(part).still.forget();
     if (!part.node.livingNode()) {
         if (part.node.isUncloned()) {
@@ -152,7 +160,9 @@ bool WorldStages::joinTick(BodyDriver& driver, ColliderPart& capsule, std::uint3
     if (std::exchange(follower.snapped, false) || follower.fresh || !capsule.isPresent()) {
         set.place(capsule, Transform::translation(driver.origin()));
     }
-    follower.fresh = false;
+    if (std::exchange(follower.fresh, false) || !static_cast<NodePart&>(capsule).carriedAbout) {
+        travellers.note(static_cast<NodePart&>(capsule));
+    }
     follower.onTick = true;
     driver.capsule = &capsule;
     bodies_.add(driver);
@@ -171,10 +181,14 @@ void WorldStages::finishStage(Stage stage, std::uint32_t pass) {
     for (NodePart* part : parts) {
         if (!part->removed) {
             takePose(*part, pass);
+            travellers.note(*part);
         }
     }
     if (!set.isCalm() || set.hasJumps()) {
         occupants.noteMovement();
+    }
+    if (stage == Stage::Carriers) {
+        travellers.advance(clock_.timeMs(), milliseconds_);
     }
 }
 

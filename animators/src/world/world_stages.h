@@ -6,18 +6,21 @@
 #include "runtime/frame.h"
 #include "world/collider_list.h"
 #include "world/occupant.h"
+#include "world/travellers.h"
 
 namespace irranim::detail {
 
 /// A world from frame to frame: it sees what its colliders' nodes do, gives them their poses stage by stage, and
-/// takes the bodies that have capsules through their shared tick.
+/// takes the crowd, and the bodies that have capsules, through their ticks.
 class WorldStages final : public StagedWorld {
 public:
-    explicit WorldStages(ISceneNode& world) : world_(world) {}
+    explicit WorldStages(ISceneNode& world) : travellers(world, list, set), world_(world) {}
 
     /// Without a living node, it stands at `pose`.
     void add(std::unique_ptr<NodePart> part, const Transform& pose = {});
     void remove(NodePart& part);
+    /// After a change of its surface, or of whether it is enabled.
+    void noteAltered(NodePart& part);
     /// Its node's next move is a jump.
     void snap(const NodePart& part);
     /// Signs a body up for this frame's shared tick. False if it has to go alone, as its step is not the frame's.
@@ -30,6 +33,7 @@ public:
     ColliderList list;
     ColliderSet set;
     Occupants occupants;
+    Travellers travellers;
 
 private:
     /// A part that follows a node. Side by side, so that looking at still ones costs little.

@@ -395,7 +395,7 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
             return duration_ / span;
         }
         const auto measure = [&](const Vec3& point) { return obstacle.shape.separation(point); };
-        Path relative = path_;
+        Trajectory relative = path_;
         if (obstacle.motion) {
             const Vec3 ownVelocity = obstacle.velocityAt(measure(path_.origin).point);
             relative.velocity -= ownVelocity;
@@ -420,7 +420,7 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
 }
 
 void Ball::exchange(Progress& progress) {
-    Path now{position(), velocity(), {}};
+    Trajectory now{position(), velocity(), {}};
     Vec3 spin = angularVelocity() / radiansPerDegree;
     Transform facing = attitude();
     double seconds = time();

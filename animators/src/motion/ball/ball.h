@@ -90,7 +90,7 @@ private:
     std::optional<double> planRide(const Step& step, BallContacts& contacts, bool wasSettled);
     bool resumeRoll(const Step& step, const Roll& roll, double slack);
 
-    Path path_;
+    Trajectory path_;
     double elapsed_ = 0;
     double duration_ = unplanned;
     bool resting_ = false;

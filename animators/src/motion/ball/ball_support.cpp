@@ -47,7 +47,7 @@ Vec3 aroundFeature(const Separation& contact, const Vec3& motion) {
 }
 
 /// How long the contact's plane stands for its surface.
-double supportsFor(const BallContact& contact, Path path, double radius) {
+double supportsFor(const BallContact& contact, Trajectory path, double radius) {
     path.velocity -= contact.velocity;
     if (contact.separation.feature != Feature::Face) {
         return timeToClose(edgeStride * radius, -length(aroundFeature(contact.separation, path.velocity)),

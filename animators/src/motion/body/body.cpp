@@ -96,9 +96,13 @@ void Body::setVelocity(const Vec3& velocity) {
 
 /// Changes the velocity towards what is wanted, and returns its mean over the tick.
 Vec3 Body::steer(const Intent& intent, const BodySettings& settings, bool hasGrip) {
+    if (intent.pace == Intent::Pace::Given && !skidding_) {
+        velocity_ = intent.direction / tickSeconds + upward(velocity_.Y);
+        return level(velocity_);
+    }
     const float factor = crouching_ ? settings.crouchFactor : (intent.run ? settings.runFactor : 1);
-    Vec3 wanted =
-        (intent.fly ? intent.direction : level(intent.direction)) * (static_cast<double>(settings.speed) * factor);
+    const Vec3 direction = intent.pace == Intent::Pace::Own ? intent.direction : unit(intent.direction);
+    Vec3 wanted = (intent.fly ? direction : level(direction)) * (static_cast<double>(settings.speed) * factor);
     const Vec3 before = intent.fly ? velocity_ : level(velocity_);
     double rate =
         dot(wanted, wanted) < dot(wanted, before) || isZero(wanted) ? settings.braking : settings.acceleration;
@@ -154,6 +158,11 @@ void Body::beginTick(const Intent& intent, const BodySettings& settings, const S
     crouch(intent.crouch && !intent.fly, settings, surroundings, ago);
     disturbed_ = disturbed_ || flying_ != intent.fly;
     flying_ = intent.fly;
+    through_ = intent.pace == Intent::Pace::Through;
+    if (through_) {
+        wantedMove_ = intent.direction;
+        return;
+    }
     const bool falls = surroundings.world && !flying_;
     wantedMove_ = steer(intent, settings, grounded_ || !falls) * tickSeconds;
     if (!falls) {
@@ -170,6 +179,14 @@ Body::Events Body::finishTick(const BodySettings& settings, const Surroundings& 
     const Vec3& move = wantedMove_;
     stepping_ = velocitySet_ = false;
     disturbed_ = std::exchange(stacked_, neighbours.stacked) || neighbours.stacked || disturbed_;
+    if (through_) {
+        stride_ = move;
+        feet_ += move;
+        velocity_ = inherited_ = wallNormal_ = {};
+        grounded_ = skidding_ = false;
+        disturbed_ = true;
+        return {};
+    }
     if (grounded_ && !disturbed_ && isZero(move) && isZero(neighbours.depenetration)) {
         wallNormal_ = {};
         return {};

@@ -8,10 +8,17 @@ namespace irranim::detail {
 
 /// What a body is asked to do in one tick.
 struct Intent {
-    Vec3 direction; ///< Up to unit length.
+    enum class Pace : std::uint8_t {
+        Own,    ///< It steers, at its settings' speeds.
+        Given,  ///< It tries to move by `direction`, on the map.
+        Through ///< It moves by `direction` whatever is there, as up a ladder.
+    };
+
+    Vec3 direction; ///< At its own pace, up to unit length.
     bool run = false;
     bool crouch = false;
     bool fly = false;
+    Pace pace = Pace::Own;
 };
 
 /// The other bodies of a shared tick, as one of them has to take them.
@@ -144,6 +151,7 @@ private:
     bool crouching_ = false;
     bool stepping_ = false;
     bool flying_ = false;      ///< In the current tick.
+    bool through_ = false;     ///< Between the halves of a tick.
     bool jumped_ = false;      ///< It left the ground on purpose, so a late jump is not allowed.
     bool velocitySet_ = false; ///< Since the last tick.
     bool skidding_ = false;    ///< It has yet to get back from that velocity to its own.

@@ -199,8 +199,17 @@ bool CapsuleMoves::stepUp(const Vec3& move, const CapsuleSpace::Blocker& riser, 
     }
 
     CapsuleMoves trial(space_, body_, feet);
-    const auto ceiling = space_.sweep(feet, upward(highest - feet.Y));
-    const double lift = trial.liftAndGo(move, (highest - feet.Y) * (ceiling ? ceiling->time : 1));
+    const Vec3 up = upward(highest - feet.Y);
+    auto ceiling = space_.sweep(feet, up);
+    if (const Vec3 normal = ceiling ? ceiling->separation.normal : Vec3(); ceiling && normal.Y > -0.7) {
+        // A wall that leans over it, which it has to leave a little.
+        const Vec3 away = level(normal) * (-dot(normal, up) * (1 - ceiling->time) / dot(normal, level(normal)));
+        if (dot(away, move) > -0.5 * length(away) * length(move) && !space_.sweep(feet, away)) {
+            trial.feet += away;
+            ceiling = space_.sweep(trial.feet, up);
+        }
+    }
+    const double lift = trial.liftAndGo(move, up.Y * (ceiling ? ceiling->time : 1));
     // Without headway into the riser, this would be brushing along a wall.
     const Vec3 into = -unit(level(contact.normal));
     if (dot(trial.feet - feet, into) <= 0.01 * dot(move, into)) {

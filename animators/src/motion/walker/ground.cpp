@@ -19,9 +19,11 @@ std::optional<double> heightOf(const std::optional<Caster::Hit>& hit) {
 } // namespace
 
 // The reach grows with the speed, which bounds the casts that a second of walking takes.
-Ground::Ground(const Caster& world, const GaitSettings& gait, double speed)
+Ground::Ground(const Caster& world, const GaitSettings& gait, double speed, bool onMesh)
     : world_(world), gait_(gait),
-      reach_(1.001 * std::max({static_cast<double>(gait.stepHeight), 0.25 * gait.radius, speed / 120})) {}
+      reach_((onMesh ? 1.1 : 1.001) *
+             std::max({static_cast<double>(gait.stepHeight), 0.25 * gait.radius, speed / 120})),
+      onMesh_(onMesh) {}
 
 std::optional<Caster::Hit> Ground::cast(const Vec3& from, double rise) const {
     return world_.castRay(from, from + upward(rise));
@@ -81,7 +83,10 @@ std::optional<Ground::Drift> Ground::driftAt(const Vec3& place, const Surroundin
     Drift drift;
     surroundings.search(
         {from, from + down, 0, Search::Among::Moving, {seconds, seconds}, true}, [&](const Obstacle& obstacle) {
-            if (!obstacle.part->isCapsule() && obstacle.shape.castRay(from, down, 1)) {
+            // Not the underside of a door that has shut on it.
+            if (!obstacle.part->isCapsule() && obstacle.shape.castRay(from, down, 1) &&
+                !(obstacle.part->mesh && world_.meetsABack(from, from + down) &&
+                  world_.meetsABack(from, from + upward(farReach * reach_)))) {
                 drift = {obstacle.velocityAt(place) * seconds, obstacle.motion->spin.Y * seconds / radiansPerDegree};
             }
             return 1.0;
@@ -122,6 +127,12 @@ double Ground::gradientAt(const Vec3& place, const Vec3& direction) const {
     return floor && floor->normal.Y > 1e-3 ? -dot(level(floor->normal), direction) / floor->normal.Y : 0;
 }
 
+std::optional<Caster::Hit> Ground::uprightWall(const Vec3& from, const Vec3& move) const {
+    const Vec3 middle = from + upward(std::max(0.6 * gait_.height, reach_ + gait_.radius));
+    const auto hit = world_.castCapsule(middle, middle + move, gait_.radius, 0, Caster::Among::Walls);
+    return hit && std::abs(hit->normal.Y) < 0.5 ? hit : std::nullopt;
+}
+
 bool Ground::isWalkable(const Caster::Hit& floor) const {
     return floor.normal.Y > 0.999 || floor.normal.Y >= std::cos(gait_.maxSlope * radiansPerDegree) - 1e-5;
 }
@@ -160,7 +171,7 @@ std::optional<double> Ground::stepAt(const Caster::Hit& contact) const {
 double Ground::clearShare(const Vec3& from, const Vec3& to, bool onGround) const {
     const auto floor = nearFloor(atHeight(to, from.Y));
     const Vec3 end = atHeight(to, floor ? floor->point.Y : from.Y);
-    if (floor ? !isWalkable(*floor) && !mayCrossSteep(from, end) : onGround) {
+    if (floor ? !onMesh_ && !isWalkable(*floor) && !mayCrossSteep(from, end) : onGround) {
         return 0;
     }
     // The body's lower end is a step above its feet, and goes over each higher step of stairs that it meets.
@@ -169,7 +180,8 @@ double Ground::clearShare(const Vec3& from, const Vec3& to, bool onGround) const
     double low = std::clamp(gait_.height - 2 * radius, 0.01 * radius, reach_) + radius;
     for (int stairs = 0;; ++stairs) {
         const double rise = std::max(gait_.height - radius - low, 0.0);
-        const auto contact = world_.castCapsule(from + upward(low), end + upward(low), radius, rise);
+        const auto contact = world_.castCapsule(from + upward(low), end + upward(low), radius, rise,
+                                                onMesh_ ? Caster::Among::Unsettled : Caster::Among::All);
         const auto step = contact && stairs < maxStairs ? stepAt(*contact) : std::nullopt;
         if (!contact) {
             return 1;

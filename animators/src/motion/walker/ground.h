@@ -10,14 +10,19 @@ namespace irranim::detail {
 /// A walker's questions about the ground. Places are feet positions: the height says which floor is meant.
 class Ground {
 public:
-    Ground(const Caster& world, const GaitSettings& gait, double speed);
+    /// One who is `onMesh` trusts that, and minds only what is not on it.
+    Ground(const Caster& world, const GaitSettings& gait, double speed, bool onMesh = false);
 
     /// The distance on the map between looks at the ground, over which a slope of 63 degrees stays in reach. For one
     /// who minds obstacles it is also less than a stair's tread, as far as the bound on casts allows.
     [[nodiscard]] double stride() const {
-        return gait_.stopAtObstacles ? std::clamp(0.49 * gait_.radius, reach_ / 3, reach_ / 2) : reach_ / 2;
+        return gait_.stopAtObstacles && !onMesh_ ? std::clamp(0.49 * gait_.radius, reach_ / 3, reach_ / 2) : reach_ / 2;
     }
 
+    /// The floor within a step of a place, or else across a crack there.
+    [[nodiscard]] std::optional<Caster::Hit> nearFloor(const Vec3& place) const;
+    /// The first that the middle of its body would meet.
+    [[nodiscard]] std::optional<Caster::Hit> uprightWall(const Vec3& from, const Vec3& move) const;
     /// The floor under a node that was just put here, or else the nearest above it.
     [[nodiscard]] std::optional<double> heightAt(const Vec3& place) const;
     /// The floor at the map position `to`, having walked there from `from`, which is within a stride.
@@ -43,8 +48,6 @@ public:
 private:
     [[nodiscard]] std::optional<Caster::Hit> cast(const Vec3& from, double rise) const;
     [[nodiscard]] std::optional<Caster::Hit> floorAt(const Vec3& place) const;
-    /// The same, or else across a crack.
-    [[nodiscard]] std::optional<Caster::Hit> nearFloor(const Vec3& place) const;
     [[nodiscard]] bool isWalkable(const Caster::Hit& floor) const;
     [[nodiscard]] bool mayCrossSteep(const Vec3& from, const Vec3& to) const;
     /// If what the body has met is a slope or a stair: the height of that step.
@@ -53,6 +56,7 @@ private:
     const Caster& world_;
     const GaitSettings& gait_;
     double reach_; ///< How far above its feet a surface still counts as its floor.
+    bool onMesh_;
 };
 
 } // namespace irranim::detail

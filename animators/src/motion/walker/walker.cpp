@@ -1,40 +1,74 @@
 #include "motion/walker/walker.h"
 
-#include "collision/crush.h"
-
 #include <utility>
 
 namespace irranim::detail {
-namespace {
-
-/// Seconds between a blocked walker's tries.
-constexpr double retryTime = 0.1;
-
-} // namespace
 
 void Walker::moveTo(const Vec3& position) {
     origin_ = position;
     travelled_ = length_ = 0;
-    placed_ = false;
+    placed_ = floorIsKnown_ = false;
+    displaced_ = true;
     lastLook_ = position;
+    floorSlope_ = {};
+    phase_ = isLeaping() ? Phase::Departing : phase_;
+    stopGliding();
     rejoin();
 }
 
 void Walker::restart() {
     cursor_ = {};
-    phase_ = Phase::Departing;
+    phase_ = isLeaping() ? phase_ : Phase::Departing;
+    displaced_ = false;
+    blockedAt_.reset();
     rejoin();
+}
+
+bool Walker::keepsOnFor(const Vec3f& point, const Vec3f& old, const GaitSettings& gait) {
+    if (same(point, old)) {
+        return !(displaced_ && hasFinished());
+    }
+    if (phase_ == Phase::Stranded && length(widen(point - old)) < 2 * gait.radius) {
+        ticksToReplan_ = ticksToReplan_ > 0 ? ticksToReplan_ : 5;
+        return true;
+    }
+    return !isAtRest() && !course_.isEmpty() && length(widen(point - course_.goal())) < 0.1 * course_.lengthAfterTurn();
+}
+
+void Walker::block(double seconds) {
+    waitLeft_ = seconds;
+    phase_ = Phase::Blocked;
+    speed_ = 0;
+}
+
+void Walker::noteHeadway(const Step& step) {
+    if (blockedAt_ && (!step.ways || (!course_.isEmpty() && course_.isComplete())) &&
+        length(level(position() - widen(*blockedAt_))) > 2 * step.gait.radius) {
+        blockedAt_.reset();
+    }
 }
 
 void Walker::carryOn(Repeat repeat, bool onMap) {
     if (const auto next =
             hasFinished() && !route_.waypoints().empty() ? route_.after(cursor_, repeat, onMap) : std::nullopt) {
-        cursor_ = *next;
-        phase_ = Phase::Departing;
+        departFor(*next);
     }
 }
 
+void Walker::departFor(RouteCursor cursor) {
+    cursor_ = cursor;
+    phase_ = Phase::Departing;
+    course_.clear();
+    home_.reset();
+}
+
 void Walker::rejoin() {
+    course_.clear();
+    home_.reset();
+    arrives_ = heldUp_ = false;
+    if (isLeaping()) {
+        return;
+    }
     stand();
     leg_ = Leg::straight(narrow(origin_), narrow(origin_));
     if (phase_ != Phase::Arrived && phase_ != Phase::Waiting && phase_ != Phase::Finished) {
@@ -62,158 +96,10 @@ bool Walker::isTurning(const GaitSettings& gait) const {
     return gait.faceTravel && ((speed_ > 0 && isOnCurve()) || !(heading(gait) == goalHeading()));
 }
 
-Vec3 Walker::wayTo(const Vec3& quarry, const GaitSettings& gait, bool onMap) const {
-    const Vec3 offset = onMap ? level(quarry - position()) : quarry - position();
-    return length(offset) > gait.stopDistance * (1 + 1e-6) ? offset : Vec3();
-}
-
-Vec3 Walker::velocity(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const {
-    if (quarry && phase_ != Phase::Blocked) {
-        return isChasing() && phase_ != Phase::Chasing ? direction_ * speed_
-                                                       : unit(wayTo(*quarry, gait, onMap)) * double{gait.speed};
-    }
-    if (phase_ == Phase::Departing && !route_.waypoints().empty() && !gait.stopToTurn) {
-        const LegShape::Piece first = LegShape(route_.legTo(cursor_, leg_, gait.repeat, onMap), gait, onMap).piece(0);
-        return unit(first.to - first.from) * legSpeed(gait);
-    }
-    return direction_ * (phase_ == Phase::Moving ? legSpeed(gait) : speed_);
-}
-
-WalkState Walker::state(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const {
-    if (quarry && !isChasing() && phase_ != Phase::Blocked) { // It has only just been told to chase.
-        return isZero(wayTo(*quarry, gait, onMap)) ? WalkState::Idle : WalkState::Moving;
-    }
-    switch (phase_) {
-    case Phase::Blocked:
-        return WalkState::Blocked;
-    case Phase::Waiting:
-        return WalkState::Waiting;
-    case Phase::OutOfReach:
-        return speed_ > 0 ? WalkState::Moving : WalkState::Blocked;
-    case Phase::Finished:
-    case Phase::InRange:
-        return speed_ > 0 ? WalkState::Moving : WalkState::Idle;
-    default:
-        return route_.waypoints().empty() && phase_ == Phase::Departing ? WalkState::Idle : WalkState::Moving;
-    }
-}
-
 double Walker::legSpeed(const GaitSettings& gait) const {
     const auto& waypoints = route_.waypoints();
     const bool onRoute = cursor_.index < waypoints.size() && waypoints[cursor_.index].speed > 0;
     return onRoute ? waypoints[cursor_.index].speed : gait.speed;
-}
-
-double Walker::distanceLeft(const GaitSettings& gait, bool onMap) const {
-    if (phase_ == Phase::Finished || route_.waypoints().empty()) {
-        return 0;
-    }
-    Leg leg = leg_;
-    double ofLeg = 0;
-    if (phase_ == Phase::Departing) {
-        leg = route_.legTo(cursor_, leg_, gait.repeat, onMap);
-        ofLeg = LegShape(leg, gait, onMap).lengthFrom(0);
-    } else if (phase_ != Phase::Arrived && phase_ != Phase::Waiting) {
-        ofLeg = LegShape(leg, gait, onMap).lengthFrom(piece_) - travelled_;
-    }
-    return ofLeg + route_.lengthAfter(cursor_, leg, gait, onMap);
-}
-
-void Walker::traceRoute(const GaitSettings& gait, FunctionRef<void(const Vec3&, const Vec3&)> visit) const {
-    const std::size_t count = route_.waypoints().size();
-    std::optional<RouteCursor> cursor = cursor_;
-    Leg leg = leg_;
-    for (std::size_t i = 0; cursor && count > 0 && i <= (gait.repeat == Repeat::PingPong ? 2 * count : count); ++i) {
-        if (i > 0 || phase_ == Phase::Departing) {
-            leg = route_.legTo(*cursor, leg, gait.repeat, false);
-        }
-        const LegShape shape(leg, gait, false);
-        for (int index = 0; index < shape.pieceCount(); ++index) {
-            const LegShape::Piece piece = shape.piece(index);
-            visit(piece.from, piece.to);
-        }
-        cursor = route_.after(*cursor, gait.repeat, false);
-    }
-}
-
-Ground Walker::ground(const Step& step) const {
-    return {*step.world, step.gait, step.quarry ? step.gait.speed : legSpeed(step.gait)};
-}
-
-Vec3 Walker::followFloor(const Step& step, const Surroundings& surroundings, bool stands) {
-    const Ground below = ground(step);
-    const auto drift = placed_ && overGround_ ? below.driftAt(lastLook_, surroundings) : std::nullopt;
-    if (!drift) {
-        return {};
-    }
-    const Vec3 before = lastLook_;
-    lastLook_.Y += drift->way.Y;
-    if (stands && length(level(drift->way)) + std::abs(drift->yaw) > 1e-9 * step.gait.radius) {
-        const Vec3 way = level(drift->way);
-        const Vec3 carried =
-            way * (step.gait.stopAtObstacles ? below.clearShare(lastLook_, lastLook_ + way, false) : 1);
-        const Angles facing = heading(step.gait);
-        stand();
-        origin_ += carried;
-        lastLook_ += carried;
-        if (!isChasing()) {
-            rejoin();
-        }
-        startHeading_ = {wrap180(facing.yaw + drift->yaw), facing.pitch};
-        goal_.yaw = wrap180(goal_.yaw + drift->yaw);
-        turnSeconds_ = 0;
-    }
-    lastLook_.Y = below.heightNear(lastLook_);
-    return lastLook_ - before;
-}
-
-void Walker::followJump(const Step& step, const Surroundings& surroundings) {
-    const Vec3 stride = upward(ground(step).stride());
-    if (const auto jump = placed_ ? jumpOfFloor(lastLook_ + stride, stride * -2.0, surroundings) : std::nullopt) {
-        lastLook_.Y = jump->point(lastLook_).Y;
-    }
-}
-
-Vec3 Walker::feet(const Step& step) {
-    const Vec3 place = position();
-    if (!step.world) {
-        return place;
-    }
-    const Ground below = ground(step);
-    const auto height = below.heightAfter(lastLook_, place);
-    if (height && speed_ == 0) { // Standing, it keeps up with a floor that moves.
-        lastLook_ = {place.X, *height, place.Z};
-    }
-    if (height || !overGround_) {
-        return {place.X, height.value_or(lastLook_.Y), place.Z};
-    }
-    return {place.X, below.heightAtEdge(lastLook_, place), place.Z};
-}
-
-/// Takes the floor here as its own, and finds how far it may go before looking again: false for not at all.
-bool Walker::lookAhead(Step& step, double distance) {
-    --step.workLeft;
-    const Ground below = ground(step);
-    const Vec3 from = lastLook_;
-    Vec3 place = position();
-    const auto height = below.heightAfter(from, place);
-    place.Y = height ? *height : (overGround_ ? below.heightAtEdge(from, place) : from.Y);
-    overGround_ = height.has_value();
-    lastLook_ = place;
-    untilLook_ = below.stride();
-    if (step.gait.stopAtObstacles) {
-        const double ahead = std::min(untilLook_, distance);
-        const double share = below.clearShare(place, place + direction_ * ahead, overGround_);
-        untilLook_ = share < 1 && share * ahead < 1e-3 * below.stride() ? 0 : share * ahead;
-    }
-    if (untilLook_ > 0) {
-        return true;
-    }
-    // The world stands still during a step, so there is no use in trying again before its end.
-    waitLeft_ = retryTime * (std::floor((step.secondsLeft + timePrecision) / retryTime) + 1);
-    phase_ = Phase::Blocked;
-    speed_ = 0;
-    return false;
 }
 
 /// Whether the wait ended within the step.
@@ -260,7 +146,11 @@ void Walker::loadPiece(const Step& step, const LegShape& shape) {
 void Walker::depart(Step& step) {
     const GaitSettings& gait = step.gait;
     step.workLeft -= workPerEvent;
-    leg_ = route_.legTo(cursor_, leg_, gait.repeat, step.world != nullptr);
+    if (!step.ways) {
+        leg_ = route_.legTo(cursor_, leg_, gait.repeat, step.world != nullptr);
+    } else if (!departOnCourse(step)) {
+        return;
+    }
     piece_ = 0;
     untilLook_ = 0;
     loadPiece(step);
@@ -300,7 +190,7 @@ Walker::Event Walker::move(Step& step) {
                 origin_ = widen(leg_.to);
             }
             speed_ = speed;
-            return Event::Waypoint;
+            return course_.isEmpty() || passTurn(step) ? Event::Waypoint : Event::None;
         }
         --step.workLeft;
         ++piece_;
@@ -309,25 +199,29 @@ Walker::Event Walker::move(Step& step) {
     return Event::None;
 }
 
-void Walker::findFloor(const Step& step) {
-    if (step.world && !placed_) {
-        const auto height = ground(step).heightAt(lastLook_);
-        lastLook_.Y = height.value_or(lastLook_.Y);
-        overGround_ = height.has_value();
-        placed_ = true;
-    }
-}
-
 Walker::Event Walker::advance(Step& step) {
     findFloor(step);
-    if (step.quarry) {
-        return chase(step);
-    }
-    if (route_.waypoints().empty() && phase_ != Phase::Finished) {
-        stand();
-        phase_ = Phase::Finished;
-    }
-    while (step.workLeft > 0) {
+    Event event = Event::None;
+    do {
+        if (!blockedAt_ && isStuck()) {
+            blockedAt_ = narrow(position());
+            return Event::Blocked;
+        }
+        event = step.quarry && !step.ways ? chase(step) : goOn(step);
+    } while (event == Event::None && !blockedAt_ && isStuck());
+    return event;
+}
+
+/// Until the time or the work runs out, there is an event, or it is newly stuck.
+Walker::Event Walker::goOn(Step& step) {
+    while (step.workLeft > 0 && (blockedAt_ || !isStuck())) {
+        if (step.quarry && phase_ != Phase::AtLeap && !isLeaping()) {
+            return chaseInCrowd(step);
+        }
+        if (!step.quarry && route_.waypoints().empty() && phase_ != Phase::Finished && !isLeaping()) {
+            stand();
+            phase_ = Phase::Finished;
+        }
         switch (phase_) {
         case Phase::Chasing:
         case Phase::InRange:
@@ -342,16 +236,39 @@ Walker::Event Walker::advance(Step& step) {
             if (!waitOut(step)) {
                 return Event::None;
             }
-            phase_ = Phase::Moving;
+            phase_ = length_ > 0 ? Phase::Moving : Phase::Departing;
             break;
         case Phase::Moving:
-            if (const Event event = move(step); phase_ != Phase::Blocked) {
+            if (const Event event = move(step); event != Event::None || phase_ == Phase::Moving) {
                 return event;
+            }
+            break;
+        case Phase::Steered:
+            if (!endGlide(step)) {
+                return Event::None;
+            }
+            if (phase_ == Phase::Arrived) {
+                return Event::Waypoint;
+            }
+            break;
+        case Phase::AtLeap:
+            if (!waitOut(step)) {
+                return Event::None;
+            }
+            if (beginLeap(step) == Event::Link) {
+                return Event::Link;
+            }
+            break;
+        case Phase::Leaping:
+            if (!goOnLeaping(step)) {
+                return Event::None;
             }
             break;
         case Phase::Arrived:
             waitLeft_ = route_.waypoints()[cursor_.index].wait;
             speed_ = 0;
+            blockedAt_.reset();
+            displaced_ = false;
             phase_ = Phase::Waiting;
             break;
         case Phase::Waiting:
@@ -359,13 +276,13 @@ Walker::Event Walker::advance(Step& step) {
                 return Event::None;
             }
             if (const auto next = route_.after(cursor_, step.gait.repeat, step.world != nullptr)) {
-                cursor_ = *next;
-                phase_ = Phase::Departing;
+                departFor(*next);
                 break;
             }
             phase_ = Phase::Finished;
             return Event::Finish;
         case Phase::Finished:
+        case Phase::Stranded:
             spend(step, step.secondsLeft);
             return Event::None;
         }
@@ -377,9 +294,9 @@ void Walker::skip(double distance, const Step& step) {
     GaitSettings gait = step.gait;
     gait.stopToTurn = gait.stopAtObstacles = false;
     gait.turnRate = 0;
-    Step skipping{gait, step.world, std::nullopt, 0, 0, step.workLeft};
+    Step skipping{gait, step.world, std::nullopt, 0, 0, step.workLeft, step.ways};
     advance(skipping);
-    while (distance > 0 && skipping.workLeft > 0 && phase_ != Phase::Finished) {
+    while (distance > 0 && skipping.workLeft > 0 && phase_ != Phase::Finished && phase_ != Phase::Stranded) {
         waitLeft_ = 0;
         const double speed = legSpeed(gait);
         const double stretch = phase_ == Phase::Moving && speed > 0 ? std::min(distance, length_ - travelled_) : 0;

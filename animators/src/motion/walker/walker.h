@@ -1,8 +1,10 @@
 #pragma once
 
 #include "geometry/function_ref.h"
+#include "motion/crowd/crowd_agent.h"
 #include "motion/progress.h"
 #include "motion/turning.h"
+#include "motion/walker/course.h"
 #include "motion/walker/ground.h"
 #include "motion/walker/route.h"
 
@@ -15,6 +17,7 @@ public:
     /// A chased node, which moves in a straight line during the step.
     struct Quarry {
         Vec3 before, after;
+        double room = 0; ///< In a crowd: the nearest that the two can be.
     };
     /// One call's worth of time.
     struct Step {
@@ -24,9 +27,18 @@ public:
         double seconds = 0;
         double secondsLeft = 0;
         int workLeft = 0; ///< A waypoint takes workPerEvent of it; a piece of a curve or a look at the ground takes 1.
+        Wayfinder* ways = nullptr; ///< With it, the walker finds its way, and is in a crowd.
+        double gravity = 0;        ///< For drops.
+    };
+    /// What getters need, between frames, to say what a new order or setting will make of it.
+    struct Outlook {
+        const GaitSettings& gait;
+        bool onMap = false;
+        std::optional<Vec3> quarry;
+        Wayfinder* ways = nullptr; ///< If it isYetToPlan().
     };
     static constexpr int workPerEvent = 16;
-    enum class Event : std::uint8_t { None, Waypoint, Finish };
+    enum class Event : std::uint8_t { None, Waypoint, Finish, Blocked, Link };
 
     /// The waypoints are borrowed, as by a Route.
     explicit Walker(const std::vector<Waypoint>& waypoints) : route_(waypoints) {}
@@ -43,6 +55,20 @@ public:
             return false;
         }
         turnSeconds_ += seconds;
+        return true;
+    }
+    /// The same with a Wayfinder, if it also stays on the floor that it knows, and nothing is unsettled there.
+    bool coastOnFloor(double seconds, const GaitSettings& gait, const Wayfinder& ways) {
+        const bool glides = phase_ == Phase::Steered && !arrives_ && seconds <= glideLeft_ + timePrecision;
+        const double distance = speed_ * seconds;
+        if (!floorIsKnown_ || (heldUp_ && !blockedAt_) ||
+            (speed_ > 0 && distance + speed_ * timePrecision >= untilLook_) || isUnsettled(gait, ways, lastLook_, 0) ||
+            !(glides || coast(seconds))) {
+            return false;
+        }
+        turnSeconds_ += glides ? seconds : 0;
+        untilLook_ -= distance;
+        glideFor(seconds);
         return true;
     }
     /// If it has been moved. advance() does this too.
@@ -65,8 +91,30 @@ public:
     void restart();
     /// Goes on to the same waypoint by a new leg from where it stands.
     void rejoin();
-    /// The next time that a chase comes into range is news.
-    void forgetCatch() { caught_ = false; }
+    /// The next time that a chase comes into range, or is blocked, is news.
+    void forgetCatch() {
+        caught_ = false;
+        blockedAt_.reset();
+    }
+    /// Stands Blocked for this long, and then tries again.
+    void block(double seconds);
+    /// Its body has not got past something this many times, so its next path starts by another line.
+    void swerveNext(int attempt) { swerve_ = attempt; }
+    /// Whether to be sent to this point is no new order, as it is on its way to `old` or there.
+    bool keepsOnFor(const Vec3f& point, const Vec3f& old, const GaitSettings& gait);
+    /// Its Wayfinder is gone, or has been replaced.
+    void leaveWays();
+    /// The scenery has changed there.
+    void noteChange(const Box& box, const GaitSettings& gait);
+
+    /// A crowd's tick: it says what it wants, is asked about walls, and takes what it gets.
+    void propose(Step& step, bool onBeat, CrowdAgent& agent);
+    /// For one whose way the crowd has no say in.
+    void proposeAsFixed(const GaitSettings& gait, bool moves, CrowdAgent& agent) const;
+    /// One who `leadsABody` must keep its whole radius from walls, which is more than the mesh sees to.
+    std::optional<Footing::Wall> firstWall(Step& step, const Vec3& feet, const Vec3& move, bool leadsABody);
+    void accept(Step& step, const CrowdAgent& agent);
+
     /// After a change of settings: takes up a finished route if there is now more of it.
     void carryOn(Repeat repeat, bool onMap);
     void setHeading(const Angles& heading);
@@ -75,23 +123,35 @@ public:
     [[nodiscard]] Vec3 position() const { return origin_ + direction_ * travelled_; }
     /// The feet on the ground.
     [[nodiscard]] Vec3 feet(const Step& step);
-    [[nodiscard]] double speed() const { return speed_; }
-    /// With a world, only on the map. Between frames it is what a new order or setting will make it.
-    [[nodiscard]] Vec3 velocity(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const;
+    /// The same, going by its last look at the ground.
+    [[nodiscard]] Vec3 expectedFeet() const {
+        const Vec3 place = position();
+        return {place.X, lastLook_.Y + dot(floorSlope_, place - lastLook_), place.Z};
+    }
+    static float heightOf(const GaitSettings& gait) { return std::max(gait.height, 2 * gait.radius); }
+    [[nodiscard]] double speed() const { return glideLeft_ > 0 ? length(glide_) : speed_; }
+    /// With a world, only on the map.
+    [[nodiscard]] Vec3 velocity(const Outlook& outlook) const;
     [[nodiscard]] Angles heading(const GaitSettings& gait) const {
         return turnTowards(startHeading_, goalHeading(), turnAllowed(gait.turnRate, turnSeconds_));
     }
     /// Whether it keeps this heading to the end of its piece.
     [[nodiscard]] bool keeps(const Angles& heading) const { return !isOnCurve() && heading == goal_; }
     [[nodiscard]] bool isTurning(const GaitSettings& gait) const;
-    [[nodiscard]] WalkState state(const GaitSettings& gait, bool onMap, const std::optional<Vec3>& quarry) const;
-    [[nodiscard]] bool isStanding() const {
-        return speed_ == 0 && (phase_ == Phase::Waiting || phase_ == Phase::Finished || isChasing());
-    }
+    [[nodiscard]] WalkState state(const Outlook& outlook) const;
+    [[nodiscard]] bool isStanding() const { return speed() == 0 && (isAtRest() || isChasing()); }
     [[nodiscard]] bool isBlocked() const { return phase_ == Phase::Blocked; }
+    [[nodiscard]] bool hasCourse() const { return !course_.isEmpty(); }
+    [[nodiscard]] bool isYetToPlan() const { return phase_ == Phase::Departing && course_.isEmpty(); }
+    [[nodiscard]] bool isLeaping() const { return phase_ == Phase::Leaping; }
+    [[nodiscard]] bool isOnLink() const { return isLeaping() && leap_.by == Course::By::Link; }
+    /// Of its latest leap.
+    [[nodiscard]] const Course::Turn& leap() const { return leap_; }
     [[nodiscard]] bool hasFinished() const { return phase_ == Phase::Finished; }
     [[nodiscard]] std::size_t waypointIndex() const { return cursor_.index; }
-    [[nodiscard]] double distanceLeft(const GaitSettings& gait, bool onMap) const;
+    [[nodiscard]] double distanceLeft(const Outlook& outlook) const;
+    /// Visits the stretches of the path that it is on. False if there is none.
+    bool traceCourse(FunctionRef<void(const Vec3&, const Vec3&)> visit) const;
     /// Visits the pieces from the current leg on: to the end, or once around a route that repeats.
     void traceRoute(const GaitSettings& gait, FunctionRef<void(const Vec3&, const Vec3&)> visit) const;
 
@@ -114,14 +174,24 @@ private:
         Finished,
         Chasing,
         InRange,
-        OutOfReach ///< As near as a chase comes on the map, but the quarry is on another floor.
+        OutOfReach, ///< As near as a chase comes, but the quarry is on another floor or behind something.
+        Steered,    ///< By a crowd.
+        Stranded,   ///< At the end of a path that does not reach its waypoint.
+        AtLeap,     ///< It waits for room at the other end of a drop or a link.
+        Leaping
     };
 
     /// An event this near the end of a step belongs to it.
     static constexpr double timePrecision = 1e-9;
 
     [[nodiscard]] bool isOnCurve() const { return goalChange_.yaw != 0 || goalChange_.pitch != 0; }
-    [[nodiscard]] Ground ground(const Step& step) const;
+    [[nodiscard]] bool isAtRest() const {
+        return phase_ == Phase::Waiting || phase_ == Phase::Finished || phase_ == Phase::Stranded;
+    }
+    [[nodiscard]] bool isStuck() const {
+        return phase_ == Phase::Blocked || phase_ == Phase::Stranded || heldUp_ ||
+               (phase_ == Phase::OutOfReach && speed() == 0);
+    }
     [[nodiscard]] double legSpeed(const GaitSettings& gait) const;
     [[nodiscard]] Angles goalHeading() const {
         if (!isOnCurve() || length_ == 0) {
@@ -133,20 +203,81 @@ private:
     void spend(Step& step, double seconds) {
         step.secondsLeft = std::max(step.secondsLeft - seconds, 0.0);
         turnSeconds_ += seconds;
+        glideFor(seconds);
     }
+    void glideFor(double seconds) {
+        if (glideLeft_ > 0) {
+            origin_ += glide_ * std::min(seconds, glideLeft_);
+            glideLeft_ = std::max(glideLeft_ - seconds, timePrecision); // Only the next tick ends it.
+        }
+    }
+    Event goOn(Step& step);
     void aim(const Step& step, const Vec3& startTangent, const Vec3& endTangent);
+    void departFor(RouteCursor cursor);
     void depart(Step& step);
     void loadPiece(const Step& step);
     void loadPiece(const Step& step, const LegShape& shape);
     Event move(Step& step);
     Event chase(Step& step);
-    [[nodiscard]] bool isChasing() const { return phase_ >= Phase::Chasing; }
+    [[nodiscard]] bool isChasing() const { return phase_ >= Phase::Chasing && phase_ <= Phase::OutOfReach; }
     [[nodiscard]] bool isOnFloorOf(const Vec3& quarry, const Step& step) const;
     /// On the map with `onMap`; zero if it is as near as a chase comes.
     [[nodiscard]] Vec3 wayTo(const Vec3& quarry, const GaitSettings& gait, bool onMap) const;
-    bool lookAhead(Step& step, double distance);
     bool waitOut(Step& step);
     void stand();
+    void noteHeadway(const Step& step);
+    [[nodiscard]] Course courseIn(const Outlook& outlook) const;
+
+    // In walker_floor.cpp.
+    [[nodiscard]] Ground ground(const Step& step, bool onMesh = false) const;
+    static bool isUnsettled(const GaitSettings& gait, const Wayfinder& ways, const Vec3& feet, double reach) {
+        const double sideways = gait.radius + reach;
+        return !ways.isAllSettled() && ways.isUnsettled({feet - Vec3(sideways, gait.stepHeight + reach, sideways),
+                                                         feet + Vec3(sideways, heightOf(gait) + reach, sideways)});
+    }
+    static bool isUnsettled(const Step& step, const Vec3& feet, double reach) {
+        return isUnsettled(step.gait, *step.ways, feet, reach);
+    }
+    void forgetSlope();
+    /// While it stands.
+    void checkFloor(const Step& step);
+    std::optional<Caster::Hit> floorOnMesh(const Step& step, const Ground& below, const Vec3& from, const Vec3& to);
+    /// Finds the floor's slope for a move from its last look.
+    void lookAlong(const Step& step, const Vec3& move, bool unsettled);
+    double freeWayOnMesh(const Step& step, double distance);
+    double freeWay(const Step& step, double distance);
+    bool lookAhead(Step& step, double distance);
+
+    // In walker_course.cpp.
+    void plan(const Step& step, const Vec3& from, const Vec3f& goal);
+    void swerve(const Step& step, const Vec3& feet, int attempt);
+    [[nodiscard]] static bool isOnMesh(const Leg& leg, const Step& step);
+    [[nodiscard]] Leg legToTurn(const Step& step) const;
+    /// False if it is not to walk a leg just now.
+    bool departOnCourse(Step& step);
+    /// Returns whether it has arrived at its waypoint.
+    bool passTurn(const Step& step);
+    void waitForLeap();
+    Event beginLeap(const Step& step);
+    /// Returns whether the leap has ended.
+    bool goOnLeaping(Step& step);
+
+    // In walker_steering.cpp.
+    /// Nothing off the mesh.
+    std::optional<bool> sees(const Vec3f& place, const Vec3& feet, const Step& step);
+    void keepToCourse(const Step& step, const Vec3& feet, double stride, bool onBeat);
+    void keepUpWith(const Vec3f& goal, const Step& step, const Vec3& feet, bool onBeat);
+    [[nodiscard]] std::optional<Vec3f> goalInCrowd(const Step& step) const;
+    [[nodiscard]] double gapToQuarry(const Step& step, const CrowdAgent& agent) const;
+    void glide(Step& step, const CrowdAgent& agent);
+    void stopGliding();
+    void acceptChase(const Step& step, const CrowdAgent& agent);
+    void leaveCrowd(const Step& step, const Vec3& feet);
+    /// Returns whether its phase has changed.
+    bool endGlide(Step& step);
+    Event chaseInCrowd(Step& step);
+
+    void exchangeWays(Progress& progress);
 
     Phase phase_ = Phase::Departing;
     bool caught_ = false;  ///< The chase has come into range, and the quarry has not got away since.
@@ -169,9 +300,30 @@ private:
     bool overGround_ = false;
     int piece_ = 0;
     int pieceCount_ = 1;
-    Vec3 lastLook_;        ///< The feet when it last looked at the ground.
-    double untilLook_ = 0; ///< Distance.
+    Vec3 lastLook_;                  ///< The feet when it last looked at the ground.
+    double untilLook_ = 0;           ///< Distance.
+    Vec3 floorSlope_;                ///< The rise from lastLook_ for each unit on the map,
+    bool floorIsKnown_ = false;      ///< which is exact until the next look.
+    bool displaced_ = false;         ///< It has been put or carried somewhere since its order.
+    std::optional<Vec3f> blockedAt_; ///< Where it said that it was blocked, until it has got on from there.
     Route route_;
+
+    Course course_;
+    int ticksToReplan_ = 0;
+    int swerve_ = 0;
+    Course::Turn leap_;
+    double leapSeconds_ = 0; ///< On the way across,
+    double fallSeconds_ = 0; ///< and after that.
+
+    Vec3 glide_;           ///< Its velocity in a crowd,
+    double glideLeft_ = 0; ///< for this many seconds. 0 if it goes as it likes.
+    bool arrives_ = false; ///< At the end of the glide.
+    bool heldUp_ = false;
+    bool metWall_ = false; ///< In its last tick.
+    Manners manners_;
+    WalkMesh::Foothold foothold_;
+    std::optional<Vec3f> home_; ///< Where it stood before it gave way.
+    Vec3f standsFor_;           ///< The end of its last path.
 };
 
 } // namespace irranim::detail

@@ -77,6 +77,9 @@ Walker::Event Walker::chase(Step& step) {
     ChaseFacing facing(*this, step);
     std::optional<bool> sharesFloor; // Looked up once for all these steps.
     while (step.secondsLeft > timePrecision && step.workLeft > 0) {
+        if (phase_ == Phase::Blocked && !blockedAt_) { // That is news.
+            return Event::None;
+        }
         if (phase_ == Phase::Blocked && !waitOut(step)) {
             break;
         }
@@ -120,6 +123,7 @@ Walker::Event Walker::chase(Step& step) {
             spend(step, seconds);
         }
         if (phase_ == Phase::InRange && !std::exchange(caught_, true)) {
+            blockedAt_.reset();
             return Event::Finish;
         }
     }
