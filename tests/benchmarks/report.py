@@ -11,14 +11,26 @@ from pathlib import Path
 
 OURS = "irranim"
 # How far ours may be from what is right, or from the nearest peer, before its time does not count.
-LIMITS = {"escaped": 0, "missed": 0, "hidden targets": 0}
+LIMITS = {"escaped": 0, "missed": 0, "hidden targets": 0, "not home": 0, "overlap": 0.02}
 AGREEMENT = {"hits": 0.01, "mean share": 0.01, "first cast": 0.01, "mean speed": 0.15, "nodes": 0}
+AGREEMENT |= {"same outcome": 0.1, "mean length": 0.15}
 
 
 def duration(seconds):
     for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9)):
         if seconds >= size or unit == "ns":
             return f"{seconds / size:.3g} {unit}" if seconds < 999.5 * size else f"{seconds / size:.0f} {unit}"
+
+
+def remarks(checks):
+    """What belongs beside a time, because a contestant could trade it for speed."""
+    if "overlap" in checks:
+        seconds = f"{checks['seconds to get home']:.1f} s"
+        home = f"{checks['not home']:.0f} not home after {seconds}" if checks["not home"] else f"home in {seconds}"
+        return f" ({home}, overlap {checks['overlap']:.1%})"
+    if "processor seconds" in checks:
+        return f" ({duration(checks['processor seconds'])} of processor time)"
+    return ""
 
 
 def output(*command):
@@ -32,6 +44,8 @@ def run_once(program, case):
 
 def summarise(runs):
     result = {key[len("check ") :]: value for key, value in runs[0].items() if key.startswith("check ")}
+    if "processor seconds" in result:
+        result["processor seconds"] = statistics.median(run["check processor seconds"] for run in runs)
     slowest = statistics.median(run.get("slowest frame", 0) for run in runs)
     return {"time": statistics.median(run["real_time"] for run in runs) * 1e-9, "slowest": slowest, "checks": result}
 
@@ -75,11 +89,12 @@ def main():
         ours = peers.pop(OURS, None)
         if ours:
             ranked = sorted(peers.items(), key=lambda item: item[1]["time"])
-            others = ", ".join(f"{name} {duration(result['time'])}" for name, result in ranked)
+            others = ", ".join(f"{name} {duration(result['time'])}{remarks(result['checks'])}" for name, result in ranked)
             ratio = f"{ranked[0][1]['time'] / ours['time']:.2f}" if ranked else ""
             time = duration(ours["time"])
             if ours["time"] < 1e-9:  # The difference of two times, lost in their noise.
                 time, ratio = "below the noise", ""
+            time += remarks(ours["checks"])
             print(f"| {work} | {time} | {duration(ours['slowest']) if ours['slowest'] else ''} | {others} | {ratio} |", flush=True)
             found += faults(work, ours, peers)
     if found:

@@ -229,13 +229,14 @@ void addCase(const std::string& name, const std::function<void(benchmark::State&
 }
 
 void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, const std::function<void(int)>& step,
-                const std::function<void(int)>& untimedAfter, int frames) {
+                const std::function<void(int)>& untimedAfter, int frames, const std::function<bool()>& isDone) {
     // The two scenes take turns, so that a slow spell of the machine falls on both, but not so often that each
     // finds the caches cold.
     constexpr int turn = 10;
     double total = 0;
     double slowest = 0;
-    for (int first = 0; first < frames; first += turn) {
+    int first = 0;
+    for (; first < frames && !(isDone && isDone()); first += turn) {
         double bare = 0;
         for (int frame = 0; engine && frame < turn; ++frame) {
             bare += secondsFor([&] { engine->animateBareCopy(); }) / turn;
@@ -249,7 +250,7 @@ void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, cons
             }
         }
     }
-    state.SetIterationTime(std::max(total / frames / static_cast<double>(count), 1e-12));
+    state.SetIterationTime(std::max(total / first / static_cast<double>(count), 1e-12));
     state.counters["slowest frame"] = slowest;
 }
 

@@ -107,9 +107,10 @@ template <class Work> double secondsFor(const Work& work) {
 }
 
 /// Times frames, and reports the mean for each of `count` things and the slowest frame. With an engine, the
-/// time of its bare copy is taken off.
+/// time of its bare copy is taken off. `isDone` can end it early, and is asked every tenth frame.
 void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, const std::function<void(int frame)>& step,
-                const std::function<void(int frame)>& untimedAfter = {}, int frames = frameCount);
+                const std::function<void(int frame)>& untimedAfter = {}, int frames = frameCount,
+                const std::function<bool()>& isDone = {});
 
 /// A null device whose scene is animated at 60 frames a second.
 class Engine {
