@@ -106,10 +106,10 @@ void App::draw() {
     kit_.scene.drawAll();
     drawContactShadows(kit_);
     if (hud_.isOn(Hud::ToggleLines)) {
-        irranim::drawDebug(&kit_.scene);
+        session_->controls().drawLines();
     }
     if (!options_.bare) {
-        hud_.draw(session_->controls().labels());
+        hud_.draw(session_->controls());
     }
     driver.endScene();
     driver.setViewPort(view); // Clicks are picked against it.

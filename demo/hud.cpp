@@ -98,7 +98,8 @@ recti Hud::update(const Scene& scene, const std::string& status) {
     return {0, top, screen.Width, bottom};
 }
 
-void Hud::draw(const std::vector<Label>& labels) const {
+void Hud::draw(const Controls& controls) const {
+    const std::vector<Label> labels = controls.labels();
     irr::video::IVideoDriver& driver = *kit_.device.getVideoDriver();
     const recti view = driver.getViewPort();
     std::vector<irr::core::position2di> places;
@@ -111,6 +112,11 @@ void Hud::draw(const std::vector<Label>& labels) const {
     driver.setViewPort({{0, 0}, driver.getScreenSize()});
     for (std::size_t i = 0; i < labels.size(); ++i) {
         drawLabel(labels[i].text.c_str(), places[i]);
+    }
+    if (auto box = controls.dragBox()) {
+        box->clipAgainst(view);
+        driver.draw2DRectangle(0x40F78C2C, *box);
+        driver.draw2DRectangleOutline(*box, 0xFFF78C2C);
     }
     gui_.drawAll();
     // The flat theme has no other sign of a button that is down.

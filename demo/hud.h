@@ -30,7 +30,7 @@ public:
     /// Fits itself to the window, and returns the area that it leaves free.
     irr::core::recti update(const Scene& scene, const std::string& status);
     /// With the rest of the GUI. The viewport must be the scene's, and is the whole window afterwards.
-    void draw(const std::vector<Label>& labels) const;
+    void draw(const Controls& controls) const;
 
     [[nodiscard]] std::size_t scene() const { return static_cast<std::size_t>(scenes_->getSelected()); }
     void showScene(std::size_t index) { scenes_->setSelected(static_cast<int>(index)); }

@@ -6,6 +6,12 @@
 
 namespace demo {
 
+#ifdef IRRANIM_DEMO_NAVIGATION
+inline constexpr bool hasNavigation = true;
+#else
+inline constexpr bool hasNavigation = false;
+#endif
+
 struct Label {
     std::string text;
     vector3df position;
@@ -21,8 +27,11 @@ public:
     virtual void update(float /*seconds*/) {}
     virtual void onKey(irr::EKEY_CODE /*key*/) {}
     virtual void onMouse(const irr::SEvent::SMouseInput& /*mouse*/) {}
+    virtual void drawLines() const { irranim::drawDebug(&kit.scene); }
     [[nodiscard]] virtual std::string status() const { return ""; }
     [[nodiscard]] virtual std::vector<Label> labels() const { return {}; }
+    /// The box that is being dragged, in the window's pixels.
+    [[nodiscard]] virtual std::optional<irr::core::recti> dragBox() const { return {}; }
 
 protected:
     const Kit& kit;
@@ -49,12 +58,18 @@ Scene terrainScene();
 Scene planesScene();
 Scene compareScene();
 Scene swarmScene();
+/// Only with navigation.
+Scene townScene();
 /// The user's own level.
 Scene levelScene(const std::filesystem::path& file);
 
 inline std::vector<Scene> allScenes() {
-    return {playgroundScene(), robotScene(),  turretsScene(), houseScene(),
-            terrainScene(),    planesScene(), compareScene(), swarmScene()};
+    std::vector<Scene> scenes{playgroundScene(), robotScene(),  turretsScene(), houseScene(),
+                              terrainScene(),    planesScene(), compareScene(), swarmScene()};
+    if constexpr (hasNavigation) {
+        scenes.push_back(townScene());
+    }
+    return scenes;
 }
 
 inline bool loadSceneFile(const Kit& kit, const std::filesystem::path& file) {

@@ -1,5 +1,9 @@
 #include "session.h"
 
+#ifdef IRRANIM_DEMO_NAVIGATION
+#include <irranim/navigation.h>
+#endif
+
 #include <chrono>
 #include <cmath>
 
@@ -30,6 +34,9 @@ Session::Session(const Kit& kit, Scene scene) : kit_(kit), scene_(std::move(scen
     }
     timer.setTime(firstTimeMs);
     clear();
+#ifdef IRRANIM_DEMO_NAVIGATION
+    irranim::installNavigation(&kit.device);
+#endif
     scene_.build(kit);
     controls_ = scene_.control(kit);
     advance(0);

@@ -7,7 +7,7 @@ namespace demo {
 /// One scene being played, on a clock of its own. It needs no window.
 class Session {
 public:
-    /// Replaces whatever the scene manager holds.
+    /// Replaces whatever the scene manager holds, and installs navigation if the build has it.
     Session(const Kit& kit, Scene scene);
 
     /// Lets this much scene time pass and animates the scene. Returns the seconds that the animation took.

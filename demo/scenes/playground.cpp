@@ -1,9 +1,15 @@
 #include "scene.h"
 
+#include <array>
 #include <cmath>
 
 namespace demo {
 namespace {
+
+constexpr std::array<const char*, 3> guardNames{"stair guard", "yard guard", "tunnel guard"};
+constexpr float sightRange = 5;
+constexpr float giveUpDistance = 9; ///< Along the guard's path.
+constexpr float chaseHaste = 1.5F;
 
 void addMachines(const Kit& kit, irranim::CollisionWorld* world) {
     ISceneNode* lift = kit.addProp("lift", {6.7F, 0.2F, 9});
@@ -68,11 +74,11 @@ void buildPlayground(const Kit& kit) {
     irranim::attach(player, body);
     addMachines(kit, world);
 
-    addGuard(kit, "stair guard", {{0.5F, 0, 9}, {-3.2F, 0, 9}, {-3.2F, 0, -0.5F}, {0.5F, 0, -0.5F}},
+    addGuard(kit, guardNames[0], {{0.5F, 0, 9}, {-3.2F, 0, 9}, {-3.2F, 0, -0.5F}, {0.5F, 0, -0.5F}},
              irranim::Repeat::Loop, player);
-    addGuard(kit, "yard guard", {{3, 0, -2.5F}, {3.3F, 0, 5}, {11, 0, 4.5F}, {11, 0, -3.5F}, {6, 0, -3.5F}},
+    addGuard(kit, guardNames[1], {{3, 0, -2.5F}, {3.3F, 0, 5}, {11, 0, 4.5F}, {11, 0, -3.5F}, {6, 0, -3.5F}},
              irranim::Repeat::Loop, player);
-    addGuard(kit, "tunnel guard", {{-5, 0, -7}, {-5, 0, 0}}, irranim::Repeat::PingPong, player);
+    addGuard(kit, guardNames[2], {{-5, 0, -7}, {-5, 0, 0}}, irranim::Repeat::PingPong, player);
 
     world->addNode(kit.addProp("post", {-6.5F, 2, 9}));
     irranim::LookAtSettings track;
@@ -96,6 +102,29 @@ void buildPlayground(const Kit& kit) {
     irranim::attach(camera, keys);
 }
 
+/// Near, ahead of the guard, and with no wall between them.
+bool sees(const Kit& kit, const ISceneNode& guard, const ISceneNode& player) {
+    const vector3df way = player.getPosition() - guard.getPosition();
+    const vector3df ahead = guard.getRotation().rotationToDirection(Kit::robotForward);
+    return way.getLength() < sightRange && way.dotProduct(ahead) > 0 &&
+           !kit.world()->castRay(guard.getPosition() + vector3df(0, 1.6F, 0), player.getPosition() + vector3df(0, 1, 0),
+                                 {1});
+}
+
+/// All that a guard remembers is in its walker, and so is saved with the scene.
+void keepWatch(const Kit& kit, ISceneNode* guard, ISceneNode* player) {
+    auto* walker = irranim::find<irranim::WaypointAnimator>(guard);
+    irranim::WaypointSettings walk = walker->getSettings();
+    const bool onTrail =
+        walk.chase && walker->getState() != irranim::WalkState::Blocked && walker->getDistanceLeft() < giveUpDistance;
+    ISceneNode* quarry = onTrail || sees(kit, *guard, *player) ? player : nullptr;
+    if (quarry != walk.chase) {
+        walk.chase = quarry; // Null takes up the patrol again.
+        walk.speed *= quarry ? chaseHaste : 1 / chaseHaste;
+        walker->setSettings(walk);
+    }
+}
+
 class PlaygroundControls final : public Controls {
 public:
     using Controls::Controls;
@@ -103,6 +132,11 @@ public:
     void update(float seconds) override {
         if (isFirstPerson()) { // The hidden robot goes along, for the guards to watch.
             player_->setPosition(eye_->getPosition() - vector3df(0, irranim::FpsCameraSettings().eyeHeight, 0));
+        }
+        if (hasNavigation) { // Without it a guard would not find its way back.
+            for (const char* name : guardNames) {
+                keepWatch(kit, kit.node(name), player_);
+            }
         }
         if ((untilShot_ -= seconds) <= 0) {
             untilShot_ = 1.1F;
@@ -119,6 +153,17 @@ public:
             const vector3df aim = viewDirection(*kit.scene.getActiveCamera());
             kit.throwBall(player_->getPosition() + vector3df(0, 1, 0), aim * 10 + vector3df(0, 4, 0));
         }
+    }
+
+    [[nodiscard]] std::vector<Label> labels() const override {
+        std::vector<Label> alarms;
+        for (const char* name : guardNames) {
+            if (ISceneNode* guard = kit.node(name);
+                irranim::find<irranim::WaypointAnimator>(guard)->getSettings().chase) {
+                alarms.push_back({"!", guard->getPosition() + vector3df(0, 2.3F, 0)});
+            }
+        }
+        return alarms;
     }
 
 private:
@@ -150,7 +195,7 @@ private:
 } // namespace
 
 Scene playgroundScene() {
-    return {"playground", "Stairs, ramps, a tunnel, a lift, a turntable, guards and a turret",
+    return {"playground", "Stairs, ramps, a tunnel, a lift, a turntable, a turret and guards",
             "WASD: move    Shift: run    Space: jump    C: crouch    F: throw    V: first or third person    Right "
             "drag: orbit",
             buildPlayground, makeControls<PlaygroundControls>};

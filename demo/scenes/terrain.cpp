@@ -44,6 +44,7 @@ void buildTerrain(const Kit& kit) {
     walk.waypoints.emplace_back(70, 0, 10);
     walk.speed = 50;
     walk.world = world;
+    walk.layers = groundLayer | treeLayer; // It goes round only what it collides with.
     walk.forward = Kit::robotForward;
     walk.clips = Kit::robotClips(metre);
     walk.clips.walk = walk.clips.run;
@@ -109,11 +110,18 @@ public:
         last_.set(mouse.X, mouse.Y);
     }
 
+    void drawLines() const override {
+        irranim::DebugOptions options;
+        options.colliders = !hasNavigation; // The terrain's triangles would hide the mesh.
+        irranim::drawDebug(&kit.scene, options);
+    }
+
     [[nodiscard]] std::string status() const override {
         const bool moving = walker_->getState() == irranim::WalkState::Moving;
         const char* doing =
             walker_->isTurning() ? (moving ? "Moving and turning" : "Turning") : (moving ? "Moving" : "Idle");
-        return doing + std::string("    View: ") + kit.scene.getActiveCamera()->getName();
+        const bool blocked = walker_->getState() == irranim::WalkState::Blocked;
+        return (blocked ? "Blocked" : doing) + std::string("    View: ") + kit.scene.getActiveCamera()->getName();
     }
 
 private:

@@ -1,4 +1,4 @@
-"""The house and the playground, in metres."""
+"""The house, the playground and the town, in metres."""
 
 from lightmap import Solid, write_level
 
@@ -66,7 +66,42 @@ def playground():
     yield from (box("wood", x, z, size, size, size) for x, z, size in ((9, -8, 1.6), (8, -7.7, 0.9), (-11, -11, 1.2)))
 
 
+def cottage(x, z, width, depth, height, walls, roof):
+    """With a ridge along x, and a door and windows in front and behind."""
+    yield box(walls, x, z, width, depth, height)
+    half, rise = depth / 2 + 0.25, 0.12 + 0.4 * depth
+    yield box(roof, x - 0.2, z - 0.25, width + 0.4, half, rise, height, front=height + 0.12)
+    yield box(roof, x - 0.2, z + depth / 2, width + 0.4, half, 0.12, height, front=height + rise)
+    yield box("plaster", x + 0.7, z + 0.8, 0.5, 0.5, rise + 0.1, height)
+    yield box("wood", x + width / 2 - 0.45, z - 0.04, 0.9, depth + 0.08, 1.7)
+    for base in (0.9, 2.4)[: 1 + (height > 3.3)]:
+        yield from (box("blue", left, z - 0.03, 0.7, depth + 0.06, 0.7, base) for left in (x + 0.5, x + width - 1.2))
+
+
+def town():
+    """demo/scenes/town.cpp knows where the gateways and the terrace are."""
+    yield box("paving", -26, -18, 52, 36, 0.2, -0.2)
+    # The market: a wall with a gateway 3 wide in each side, round a fountain and four stalls.
+    for side in (-1, 1):
+        yield from (box("plaster", x, 7 * side - 0.3, 7.5, 0.6, 1.5) for x in (-9.3, 1.8))
+        yield from (box("plaster", 9 * side - 0.3, z, 0.6, 4.9, 1.5) for z in (-6.7, 1.8))
+        for end in (-1, 1):
+            yield box("orange", 1.8 * end - 0.3, 7 * side - 0.4, 0.6, 0.8, 2)
+            yield box("orange", 9 * side - 0.4, 1.8 * end - 0.3, 0.8, 0.6, 2)
+            yield box("wood", 5.5 * side - 1.1, 4.5 * end - 0.5, 2.2, 1, 0.7)
+            yield box("red" if side == end else "orange", 5.5 * side - 0.9, 4.5 * end - 0.35, 1.8, 0.7, 0.15, 0.7)
+    yield from (box("plaster", -1.3, -1.3, 2.6, 2.6, 0.55), box("blue", -1.05, -1.05, 2.1, 2.1, 0.03, 0.55), box("plaster", -0.2, -0.2, 0.4, 0.4, 1.7))
+    # A terrace that only ladders lead to.
+    yield box("tiles", -6, 12, 12, 6, 2.5)
+    houses = [(x, 12, 5, 4, 3.6) for x in (-23, -14.5, 9.5, 18)]
+    houses += [(x, z, 6, 4, 2.4 + 1.2 * (x * z > 0)) for x in (-21, 15) for z in (-7, 3)]
+    houses += [(x, -15, 5, 3.4, 2.2) for x in (-21, -10, 5, 16)]
+    for index, plan in enumerate(houses):
+        yield from cottage(*plan, "plaster", ("red", "orange", "red", "wood", "orange")[index % 5])
+
+
 def write_all(media):
     lamps = [(x + width / 2, 2.2, z + depth / 2) for x, z, width, depth, floor in ROOMS if floor != "paving"]
     write_level(media, "house", list(house()), lamps, 12)
     write_level(media, "playground", list(playground()), [], 8)
+    write_level(media, "town", list(town()), [], 4)

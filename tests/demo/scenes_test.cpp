@@ -4,6 +4,7 @@
 #include "support/zoo.h"
 
 #include <fstream>
+#include <map>
 #include <set>
 
 namespace irranim::test {
@@ -202,6 +203,200 @@ TEST_P(DemoAtOnePace, ThePlaygroundSwitchesViewAndThrowsBalls) {
     EXPECT_NEAR(node("player")->getPosition().Z, -4.5 + 2.5, 1e-3); // What it loses starting, it gains stopping.
     EXPECT_GT(node("thrown ball")->getPosition().Z, -1.5);
 }
+
+#ifdef IRRANIM_DEMO_NAVIGATION
+
+TEST_P(DemoAtOnePace, ThePlaygroundsGuardsPatrolWithoutBeingBlocked) {
+    open(demo::playgroundScene());
+    node("player")->setPosition({12, 0, -12});
+    std::map<std::string, std::size_t> reached;
+    for (const char* name : {"stair guard", "yard guard", "tunnel guard"}) {
+        findRouteFollower(node(name))->onWaypoint([&, name](std::size_t) { ++reached[name]; });
+        findRouteFollower(node(name))->onBlocked([name] { ADD_FAILURE() << name << " is blocked"; });
+    }
+    float highest = 0;
+    for (int i = 0; i < 27; ++i) {
+        play(1, 0.05);
+        highest = std::max(highest, node("stair guard")->getPosition().Y);
+        EXPECT_TRUE(session->controls().labels().empty());
+    }
+    // They have walked 37.8, and with their corners cut their rounds are 24.7, 30 and twice 7 long.
+    EXPECT_EQ(reached, (decltype(reached){{"stair guard", 6}, {"yard guard", 6}, {"tunnel guard", 5}}));
+    EXPECT_NEAR(highest, 2, 1e-3);
+}
+
+TEST_P(DemoAtOnePace, AGuardChasesWhatItHasSeenRoundTheTowerAndThenPatrolsAgain) {
+    const ScratchFolder folder;
+    open(demo::playgroundScene());
+    const auto guard = [&] { return find<WaypointAnimator>(node("yard guard")); };
+    const auto chasesFrom = [&](const vector3df& place, float yaw, const vector3df& player) {
+        node("yard guard")->setPosition(place);
+        node("yard guard")->setRotation({0, yaw - 90, 0});
+        node("player")->setPosition(player);
+        play(0.02);
+        return guard()->getSettings().chase == node("player");
+    };
+    // The tower covers x from 8 to 12 and z from 7 to 11.
+    EXPECT_FALSE(chasesFrom({11, 0, 6}, 0, {12.7F, 0, 10})) << "through the tower";
+    EXPECT_FALSE(chasesFrom({12.7F, 0, 6}, 180, {12.7F, 0, 10})) << "behind its back";
+    EXPECT_FALSE(chasesFrom({12.7F, 0, 4}, 0, {12.7F, 0, 10})) << "too far";
+    ASSERT_TRUE(chasesFrom({12.7F, 0, 6}, 0, {12.7F, 0, 10}));
+
+    node("player")->setPosition({10, 0, 11.5F});
+    play(0.5);
+    ASSERT_TRUE(session->save(folder.path / "chase.irr") && session->reload(folder.path / "chase.irr"));
+    play(4);
+    EXPECT_TRUE(near(node("yard guard")->getPosition(), {11.5F, 0, 11.4F}, 0.2));
+    EXPECT_EQ(session->controls().labels().size(), 1U);
+
+    node("player")->setPosition({-12, 0, -12});
+    node("lift")->remove(); // Its way back leads over that.
+    bool isBack = false;
+    guard()->onWaypoint([&](std::size_t) { isBack = true; });
+    play(15, 0.05); // Its first waypoint is 18 away.
+    EXPECT_TRUE(isBack);
+    EXPECT_FLOAT_EQ(guard()->getSettings().speed, 1.4F);
+    guard()->onWaypoint({});
+}
+
+TEST_P(DemoAtOnePace, OnTheTerrainTheRobotGoesRoundATree) {
+    open(demo::terrainScene());
+    const vector3df foot = node("tree")->getPosition();
+    const auto onMap = [&](const vector3df& from) {
+        return (node("robot")->getPosition() - from) * vector3df(1, 0, 1);
+    };
+    const auto beside = [&](float x) {
+        return kit.world()->castRay(foot + vector3df(x, 200, 0), foot + vector3df(x, -200, 0), {1}).value().point;
+    };
+    node("robot")->setPosition(beside(-25));
+    findRouteFollower(node("robot"))->goTo(beside(25));
+    runTo(1.6, [&] { // The crown is at the height of its chest.
+        ASSERT_GT(onMap(foot).getLength(), 0.8F * node("tree")->getScale().X);
+    });
+    EXPECT_TRUE(near(onMap(beside(25)), {}, 1e-2));
+}
+
+class DemoTown : public DemoScene {
+protected:
+    DemoTown() { open(demo::townScene()); }
+
+    [[nodiscard]] std::vector<ISceneNode*> people() const {
+        std::vector<ISceneNode*> found = findNodes<WaypointAnimator>(scene);
+        const auto isGate = [](const ISceneNode* each) { return each->getName() == std::string("gate"); };
+        found.erase(std::remove_if(found.begin(), found.end(), isGate), found.end());
+        return found;
+    }
+    void reopen() {
+        const ScratchFolder folder;
+        ASSERT_TRUE(session->save(folder.path / "town.irr") && session->reload(folder.path / "town.irr"));
+    }
+    /// Takes all but the first few away, and returns those.
+    std::vector<ISceneNode*> keep(std::size_t count) {
+        std::vector<ISceneNode*> kept = people();
+        for (; kept.size() > count; kept.pop_back()) {
+            kept.back()->remove();
+        }
+        reopen();
+        return people();
+    }
+    /// The left button, from over one place to over another, as the demo's window passes it on.
+    void drag(const vector3df& from, const vector3df& to) {
+        const auto post = [&](irr::EMOUSE_INPUT_EVENT kind, const vector3df& place, irr::u32 buttons) {
+            const auto pixel = scene->getSceneCollisionManager()->getScreenCoordinatesFrom3DPosition(place);
+            session->controls().onMouse({pixel.X, pixel.Y, 0, false, false, buttons, kind});
+            mouse(kind, pixel.X, pixel.Y, buttons);
+        };
+        scene->drawAll();
+        post(irr::EMIE_LMOUSE_PRESSED_DOWN, from, irr::EMBSM_LEFT);
+        post(irr::EMIE_MOUSE_MOVED, to, irr::EMBSM_LEFT);
+        EXPECT_EQ(session->controls().dragBox().has_value(), from != to);
+        post(irr::EMIE_LMOUSE_LEFT_UP, to, 0);
+        EXPECT_FALSE(session->controls().dragBox());
+    }
+};
+INSTANTIATE_TEST_SUITE_P(Once, DemoTown, ::testing::Values(Pace{20}));
+
+TEST_P(DemoTown, HundredsGetOnWithTheirErrands) {
+    const std::vector<ISceneNode*> all = people();
+    ASSERT_EQ(all.size(), 300U);
+    std::vector<vector3df> starts(all.size());
+    std::transform(all.begin(), all.end(), starts.begin(), placeOf);
+    play(8, 0.1);
+    int underWay = 0;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const vector3df place = all[i]->getPosition();
+        underWay += place.getDistanceFrom(starts[i]) > 3 ? 1 : 0;
+        EXPECT_FALSE(std::abs(std::abs(place.X) - 18) < 3 && std::abs(std::abs(place.Z) - 5) < 2) << "in a house";
+    }
+    EXPECT_GT(underWay, 240); // Each could have walked 9, but some have an errand nearby or wait at a gate.
+}
+
+TEST_P(DemoTown, TheMarketIsEnteredOnceAGateHasOpened) {
+    ISceneNode* person = keep(1)[0];
+    person->setPosition({0, 0, -8});
+    findRouteFollower(person)->goTo({0, 0, -4});
+    // The south gate stays shut for 2 s, takes 1.55 s to open, and does the same the other way 14 s later.
+    const auto isShut = [&] { return kit.world()->castRay({0, 1, -8}, {0, 1, -6}).has_value(); };
+    runTo(1.9);
+    EXPECT_TRUE(isShut());
+    EXPECT_LT(person->getPosition().Z, -7.3F);
+    runTo(8);
+    EXPECT_FALSE(isShut());
+    EXPECT_TRUE(near(person->getPosition(), {0, 0, -4}, 1e-3));
+    runTo(19.5);
+    EXPECT_TRUE(isShut());
+}
+
+TEST_P(DemoTown, ALadderLeadsToTheTerraceAndShowsInTheDebugLines) {
+    ISceneNode* person = keep(1)[0];
+    person->setPosition({4, 0, 9});
+    findRouteFollower(person)->goTo({4, 2.5F, 15});
+    runTo(5); // 3.85 at 1.2 a second, and 1.5 s of climbing.
+    EXPECT_TRUE(near(person->getPosition(), {4, 2.5F, 15}, 1e-3));
+
+    int ends = 0;
+    const auto count = [&](const vector3df& from, const vector3df& to, irr::video::SColor) {
+        ends += near(from, {-4, 0, 10.2F}, 0.1) || near(to, {-4, 2.5F, 12.35F}, 0.1) ? 1 : 0;
+    };
+    forEachDebugLine(scene, count, {false, false});
+    EXPECT_GT(ends, 0);
+}
+
+TEST_P(DemoTown, TheTeleporterJoinsTheSouthCorners) {
+    ISceneNode* person = keep(1)[0];
+    person->setPosition({-23, 0, -17});
+    findRouteFollower(person)->goTo({23, 0, -17});
+    runTo(2); // A metre at each end, at 1.2 a second.
+    EXPECT_TRUE(near(person->getPosition(), {23, 0, -17}, 1e-3));
+}
+
+TEST_P(DemoTown, ABoxSelectsAGroupAndAClickSendsIt) {
+    std::vector<ISceneNode*> few = keep(6);
+    for (std::size_t i = 0; i < few.size(); ++i) {
+        few[i]->setPosition({-2 + static_cast<float>(i), 0, -10});
+    }
+    play(0.02);
+    drag({2.5F, 0, -11}, {-2.5F, 0, -9});
+    reopen();
+    few = people();
+    EXPECT_EQ(session->controls().status(), "5 selected");
+
+    const vector3df goal(-12, 0, -1); // Round the market's corner, at most 19 away.
+    drag(goal, goal);
+    play(20, 0.1);
+    for (std::size_t i = 0; i < few.size(); ++i) {
+        EXPECT_EQ((*few[i]->getChildren().begin())->isVisible(), i < 5);
+        EXPECT_EQ(near(few[i]->getPosition(), goal, 1.5), i < 5) << i;
+        EXPECT_EQ(find<WaypointAnimator>(few[i])->hasFinished(), i < 5) << i;
+    }
+
+    drag({20, 9, 17}, {22, 9, 20}); // An empty box lets them go.
+    play(0.1);
+    EXPECT_EQ(session->controls().status(), "0 selected");
+    EXPECT_EQ(findRouteFollower(few[0])->getState(), WalkState::Moving);
+}
+
+#endif
 
 // The fixture for format version 1.
 TEST_P(DemoScene, TheHandWrittenTourRunsAsItsFileSays) {
