@@ -1,7 +1,7 @@
 # Gathers the C++ examples of docs/ into one source file. Each is the body of a function that is given the
 # names below; one that starts with "class" stands by itself.
 set(code [[
-#include <irranim/irranim.h>
+#include <irranim/navigation.h>
 using namespace irr;
 struct Examples {
     IrrlichtDevice* device;
