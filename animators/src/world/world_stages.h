@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/node_snapshot.h"
+#include "motion/ball/ball_group.h"
 #include "motion/body/body_group.h"
 #include "runtime/clock.h"
 #include "runtime/frame.h"
@@ -34,6 +35,7 @@ public:
     ColliderSet set;
     Occupants occupants;
     Travellers travellers;
+    BallGroup balls;
 
 private:
     /// A part that follows a node. Side by side, so that looking at still ones costs little.
