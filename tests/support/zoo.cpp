@@ -88,6 +88,12 @@ ISceneNode* addZoo(Stage& stage, unsigned seed) {
         ball.initialVelocity = dice.direction() * 5;
         attach(add(dice.inCube(2) + vector3df(4, 4, 0)), ball);
     }
+
+    TriggerSettings zone;
+    zone.world = world;
+    zone.size = {6, 3, 6};
+    zone.radius = 0.5F;
+    attach(add({4, 1, 0}), zone);
     return top;
 }
 

@@ -19,6 +19,14 @@ struct Capsule {
     float footOffset = 0; ///< The node's origin above the capsule's lower end.
 };
 
+/// Something within a sphere, in world space.
+struct Overlap {
+    float distance = 0;                     ///< From the sphere's centre; 0 if that is inside it.
+    irr::core::vector3df point;             ///< Its nearest point.
+    std::optional<ColliderId> collider;     ///< Nothing for a walker, a body or a ball that has none.
+    irr::scene::ISceneNode* node = nullptr; ///< Borrowed; null for planes, quads and raw triangles.
+};
+
 /// Everything that animators collide with. Surfaces are two-sided. Colliders are in world space and
 /// follow their nodes, which the world looks at once a frame; the world's own transform has no effect.
 /// The add functions return nothing for bad input, with a message.
@@ -71,6 +79,9 @@ public:
     [[nodiscard]] virtual std::optional<Hit> castSphere(const irr::core::vector3df& from,
                                                         const irr::core::vector3df& to, float radius,
                                                         const Filter& filter = {}) const = 0;
+    /// The colliders, walkers, characters, FPS cameras and balls that touch the sphere, nearest first.
+    [[nodiscard]] virtual std::vector<Overlap> overlapSphere(const irr::core::vector3df& centre, float radius,
+                                                             const Filter& filter = {}) const = 0;
 
 protected:
     using ISceneNode::ISceneNode;

@@ -19,4 +19,5 @@
 #include <irranim/pathfinder.h>
 #include <irranim/route_follower.h>
 #include <irranim/scene_file.h>
+#include <irranim/trigger_animator.h>
 #include <irranim/waypoint_animator.h>

@@ -88,6 +88,7 @@ protected:
         }
         world = World::of(this->world_);
         const Slot& slot = this->slot;
+        track = isTracked() ? trackOf(node, figure()->byFeet()) : nullptr;
         if (this->paused_) {
             ridePaused(std::exchange(milliseconds, 0));
         }
@@ -103,9 +104,7 @@ protected:
         } else {
             advanceAlone(milliseconds);
         }
-        if (node_) {
-            self().finishStep(node);
-        }
+        finishBody();
     }
 
     /// In a crowd, as one who is steered. The crowd's ticks come before its own in a frame.
@@ -129,6 +128,11 @@ protected:
         return character.avoidOthers ? character.radius : 0;
     }
     [[nodiscard]] const Traveller* traveller() const final { return this; }
+    [[nodiscard]] std::optional<Figure> figure() const final {
+        const CapsuleSize size = body.size(bodySettings());
+        return Figure{size.radius, size.height, origin().Y - body.feet().Y,
+                      static_cast<const Self&>(*this).character().layers};
+    }
 
     /// After the user has been called in a step.
     void readAfterCallback() {
@@ -168,7 +172,11 @@ private:
     /// Paused, its own time stands still, but what it stands on does not leave without it.
     void ridePaused(std::uint32_t milliseconds) {
         if (milliseconds > 0 && body.isGrounded() && !body.isLeftAlone(bodySettings(), surroundings)) {
+            const Vec3 from = body.feet();
             pass(0, body.rideOnly(bodySettings(), surroundings, milliseconds * 1e-3));
+            if (track) {
+                track->addLine(from, body.feet(), milliseconds * 1e-3, milliseconds * 1e-3);
+            }
         }
     }
 
@@ -205,6 +213,15 @@ private:
         body.wake();
     }
 
+    void finishBody() {
+        if (Track* written = std::exchange(track, nullptr); written && node_) {
+            written->end(body.feet());
+        }
+        if (node_) {
+            self().finishStep(*node_);
+        }
+    }
+
     void noticeCallbacks() final {
         if (std::exchange(callbacksSeen_, callbackCount) != callbackCount && node_) {
             readAfterCallback();
@@ -214,9 +231,7 @@ private:
     void finishShared() final {
         watch_.stirred = false;
         noticeCallbacks();
-        if (node_) {
-            self().finishStep(*node_);
-        }
+        finishBody();
     }
 
     /// Hidden, it wants nothing, and stands still in time until something moves near it.
@@ -229,6 +244,7 @@ private:
         node_ = nullptr;
         parent_ = &ParentSpace::world;
         stopped = false;
+        track = nullptr;
         const Vec3 before = body.feet();
         body.followJump(bodySettings(), surroundings);
         if (!body.isLeftAlone(bodySettings(), surroundings)) {

@@ -35,7 +35,7 @@ ISceneNodeAnimator* createAnchor(ISceneNode* node) {
 }
 
 /// The anchor comes last and is not offered to editors.
-constexpr std::array<AnimatorType, 9> animatorTypes{
+constexpr std::array<AnimatorType, 10> animatorTypes{
     typeOf<WaypointAnimator, WaypointSettings>(names::waypoint),
     typeOf<LookAtAnimator, LookAtSettings>(names::lookAt),
     typeOf<CharacterAnimator, CharacterSettings>(names::character),
@@ -44,6 +44,7 @@ constexpr std::array<AnimatorType, 9> animatorTypes{
     typeOf<BounceAnimator, BounceSettings>(names::bounce),
     typeOf<ClickToMoveAnimator, ClickToMoveSettings>(names::clickToMove),
     typeOf<CharacterInputAnimator, CharacterInputSettings>(names::characterInput),
+    typeOf<TriggerAnimator, TriggerSettings>(names::trigger),
     AnimatorType{Anchor::typeId, Anchor::typeName, createAnchor}};
 
 template <class Matches> const AnimatorType* findType(const Matches& matches) {

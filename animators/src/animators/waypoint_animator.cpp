@@ -79,7 +79,7 @@ public:
     template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
         // The short cut: with no quarry, it stays on its piece of the route or in its wait.
         if (isQuiet(parent) && placement_.isPlainlyUntouched(node) &&
-            (world_.isSet() ? coastInWorld(milliseconds) : paused_ || walker_.coast(milliseconds * 1e-3))) {
+            (world_.isSet() ? coastInWorld(node, milliseconds) : paused_ || walker_.coast(milliseconds * 1e-3))) {
             placement_.setPosition(node, parent, shownPosition());
             if (headingUnshown_ || !parent.isWorld()) {
                 showHeading(node, parent);
@@ -108,6 +108,11 @@ private:
     static void takeOrder() {}
 
     void prepareClone(ISceneNode& clone) const override { clips_.prepareClone(clone); }
+
+    [[nodiscard]] std::optional<Figure> figure() const override {
+        return Figure{settings_.radius, Walker::heightOf(settings_), settings_.footOffset, settings_.layers};
+    }
+    Track* trackOfFeet(ISceneNode& node) { return isTracked() ? trackOf(node, figure()->byFeet()) : nullptr; }
 
     [[nodiscard]] Vec3 shownPosition() const {
         const Vec3 place = walker_.position();
@@ -145,6 +150,11 @@ private:
                 walker_.skip(settings_.startDistance, step);
             }
         }
+        step.track = trackOfFeet(node);
+        if (step.track) {
+            step.endsAgo = clock().behind(frame().timeMs()) * 1e-3;
+            step.track->drift = earlyMs_ == 0 ? floorVelocity_ : Vec3();
+        }
         if (!walk(node, parent, step, ground)) {
             return false;
         }
@@ -153,8 +163,22 @@ private:
         return true;
     }
 
-    bool coastInWorld(std::uint32_t milliseconds) {
-        if (hasBeenAway() || !coastOnFloor(milliseconds, clock().timeMs())) {
+    /// The short cut on the floor, for this long and up to this time.
+    bool coastTo(ISceneNode& node, std::uint32_t milliseconds, std::uint32_t timeMs) {
+        if (!isTracked()) {
+            return coastOnFloor(milliseconds, frame().timeMs());
+        }
+        const Vec3 from = walker_.expectedFeet();
+        if (!coastOnFloor(milliseconds, frame().timeMs())) {
+            return false;
+        }
+        trackOfFeet(node)->addLine(from, walker_.expectedFeet(), (frame().timeMs() - timeMs + milliseconds) * 1e-3,
+                                   milliseconds * 1e-3);
+        return true;
+    }
+
+    bool coastInWorld(ISceneNode& node, std::uint32_t milliseconds) {
+        if (hasBeenAway() || !coastTo(node, milliseconds, clock().timeMs())) {
             return false;
         }
         noteSeen();
@@ -191,6 +215,9 @@ private:
         if (!world_.isLost()) {
             show(node, parent, step);
         }
+        if (step.track) {
+            step.track->end(shownPosition() - upward(settings_.footOffset));
+        }
         watchQuarry(clock().timeMs());
         const bool isOnlyWalking =
             !world_.isSet() || (hasWays() && !settings_.tiltWithGround && isZero(floorVelocity_));
@@ -209,7 +236,7 @@ private:
         }
         if (const std::uint32_t milliseconds = clock().behind(timeMs);
             isQuiet(WorldSpace()) && placement_.isPlainlyUntouched(*node) && isInWorldSpace(*node) &&
-            coastOnFloor(milliseconds, frame().timeMs())) {
+            coastTo(*node, milliseconds, timeMs)) {
             earlyMs_ += clock().advanceTo(timeMs);
             moved_ = moved_ || headingUnshown_;
             return;

@@ -34,4 +34,30 @@ void DebugLines::capsule(const Vec3& feet, double radius, double height) const {
     }
 }
 
+void DebugLines::roundedBox(const Transform& pose, const Vec3& halfSize, double radius) const {
+    const std::array<Vec3, 3> axes{pose.x, pose.y, pose.z};
+    const std::array<Vec3, 3> halves{pose.x * halfSize.X, pose.y * halfSize.Y, pose.z * halfSize.Z};
+    // Each edge becomes two, with a quarter circle between them at either end.
+    for (std::size_t along = 0; along < 3; ++along) {
+        const std::size_t first = (along + 1) % 3;
+        const std::size_t second = (along + 2) % 3;
+        const Vec3& half = halves[along];
+        for (const auto& [a, b] : {std::pair(1, 1), std::pair(1, -1), std::pair(-1, 1), std::pair(-1, -1)}) {
+            const Vec3 middle = pose.origin + halves[first] * a + halves[second] * b;
+            const Vec3 x = axes[first] * (a * radius);
+            const Vec3 y = axes[second] * (b * radius);
+            if (!isZero(half)) {
+                line(middle + x - half, middle + x + half);
+            }
+            if (radius > 0) {
+                arc(middle + half, x, y, 0, 90);
+            }
+            if (radius > 0 && !isZero(half)) {
+                line(middle + y - half, middle + y + half);
+                arc(middle - half, x, y, 0, 90);
+            }
+        }
+    }
+}
+
 } // namespace irranim::detail

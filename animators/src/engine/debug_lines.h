@@ -18,6 +18,7 @@ public:
     static constexpr irr::u32 meshEdge = 0xFF00E6C8;
     static constexpr irr::u32 meshInner = 0xFF1E8C82;
     static constexpr irr::u32 link = 0xFFFFE632;
+    static constexpr irr::u32 trigger = 0xFFFF78DC;
 
     DebugLines(const DebugLineSink& sink, irr::u32 colour) : sink_(sink), colour_(colour) {}
 
@@ -27,6 +28,8 @@ public:
     void cross(const Vec3& centre, double size) const;
     /// A sphere if the height is twice the radius.
     void capsule(const Vec3& feet, double radius, double height) const;
+    /// A box about the origin of the pose, grown by the radius.
+    void roundedBox(const Transform& pose, const Vec3& halfSize, double radius) const;
 
 private:
     const DebugLineSink& sink_;

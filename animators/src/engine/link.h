@@ -38,6 +38,7 @@ struct Link {
     PassListener* listener = nullptr;
     std::unique_ptr<Cloning> cloning;
     std::uint32_t plannedIn = 0; ///< The latest frame whose plan has all that moves the node, and found it in a scene.
+    std::uint32_t trackedIn = 0; ///< The latest of the triggers' frames in which its mover left a track.
     std::uint32_t key = 0;       ///< Names the node in scene files.
     CollisionQuery* query = nullptr;
 };

@@ -3,7 +3,6 @@
 #include "settings/text.h"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace irranim::detail {
 
@@ -60,10 +59,7 @@ AssetFinder::AssetFinder(irr::io::IFileSystem& files, const irr::io::path& scene
 const std::string& AssetFinder::find(const std::string& path) {
     const auto [entry, isNew] = found_.try_emplace(path);
     if (isNew && !path.empty()) {
-        // Without "..", as the path is saved again later, when the file's folder may be gone.
-        const std::string beside = folder_ + '/' + path;
-        for (const std::string& candidate :
-             {path, std::filesystem::path(beside).lexically_normal().generic_string(), beside}) {
+        for (const std::string& candidate : {path, folder_ + '/' + path}) {
             if (files_.existFile(candidate.c_str())) {
                 entry->second = candidate;
                 break;

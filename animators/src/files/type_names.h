@@ -13,6 +13,7 @@ inline constexpr const char* character = "irranimCharacter";
 inline constexpr const char* fpsCamera = "irranimFpsCamera";
 inline constexpr const char* followCamera = "irranimFollowCamera";
 inline constexpr const char* bounce = "irranimBounce";
+inline constexpr const char* trigger = "irranimTrigger";
 inline constexpr const char* clickToMove = "irranimClickToMove";
 inline constexpr const char* characterInput = "irranimCharacterInput";
 

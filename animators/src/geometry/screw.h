@@ -20,6 +20,8 @@ public:
     [[nodiscard]] const Vec3& turn() const { return turn_; }
     /// No point of a box in the poses' own space goes further than this.
     [[nodiscard]] double longestWay(const Box& local) const;
+    /// Nor does one stray further than this from its chord.
+    [[nodiscard]] double strayOf(const Box& local) const { return longestWay(local) * length(turn_) / 8; }
 
 private:
     Transform from_;

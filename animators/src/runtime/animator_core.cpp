@@ -260,4 +260,19 @@ bool AnimatorCore::hasOverrider(const ISceneNode& node) {
            }) != nullptr;
 }
 
+bool hasJumped(const ISceneNode* node, std::uint32_t pass) {
+    const auto jumped = [&](ISceneNodeAnimator* animator) {
+        const AnimatorCore* core = AnimatorCore::of(animator);
+        if (!core || core->kind().role != AnimatorCore::Role::Mover) {
+            return false;
+        }
+        const bool moved = core->placement().wasMoved(*node);
+        return core->slot.pass == pass ? core->slot.jumped || (moved && core->placement().hasPosition()) : moved;
+    };
+    while (node && !findAnimator(*node, jumped)) {
+        node = node->getParent();
+    }
+    return node != nullptr;
+}
+
 } // namespace irranim::detail

@@ -3,6 +3,7 @@
 #include "engine/placement.h"
 #include "engine/reference.h"
 #include "files/attributes.h"
+#include "motion/track.h"
 #include "runtime/clock.h"
 #include "runtime/frame.h"
 
@@ -22,7 +23,8 @@ public:
     enum class Role : std::uint8_t {
         Mover, ///< Sets the position; one to a node.
         LookAt,
-        Input
+        Input,
+        Trigger
     };
     struct Kind {
         const char* name;     ///< In messages.
@@ -63,6 +65,8 @@ public:
     [[nodiscard]] virtual bool letsWalkersThrough(bool /*isCapsule*/) const { return false; }
     /// Its part in a crowd, if it can have one.
     [[nodiscard]] virtual const Traveller* traveller() const { return nullptr; }
+    /// Its shape about its node, if it is a walker, a body or a ball.
+    [[nodiscard]] virtual std::optional<Figure> figure() const { return std::nullopt; }
     virtual void drawDebug(ISceneNode& /*node*/, const DebugLineSink& /*sink*/) {}
 
     Slot slot;
@@ -100,6 +104,9 @@ protected:
     /// Its progress has come from a file or a clone, and its references are in place.
     virtual void finishRestore() {}
     virtual void prepareClone(ISceneNode& /*clone*/) const {}
+    /// For progress that names nodes: at the end of a load, and for a clone.
+    virtual void resolveProgress(LoadContext& /*load*/) {}
+    virtual void copyProgressReferences(AnimatorCore& /*clone*/, const ISceneNode& /*cloneNode*/) const {}
 
     /// Takes its slot without planning, if it is on its node and the frame has nothing left that it could need.
     bool takeSlotAtOnce(const ISceneNode* node, std::uint32_t timeMs) {
@@ -229,5 +236,9 @@ private:
     Frame::NextPass resumesAt_;
     std::uint32_t loadedBehind_ = 0;
 };
+
+/// Whether a node with one of our movers, this one or one above it, has been put in a new place rather than taken
+/// there. The mover has not seen that if it is hidden, or if a callback did it after its step.
+bool hasJumped(const ISceneNode* node, std::uint32_t pass);
 
 } // namespace irranim::detail

@@ -43,6 +43,7 @@ void AnimatorCore::finishClone(AnimatorCore& clone, ISceneNode* cloneNode) {
     clone.restored_ = true;
     if (cloneNode) {
         prepareClone(*cloneNode);
+        copyProgressReferences(clone, *cloneNode);
         clone.owner_ = cloneNode;
         // The engine clones only the animators of a living node, so the owner is safe to use here.
         for (const auto member : {&AnimatorCore::world_, &AnimatorCore::target_}) {
@@ -152,6 +153,7 @@ void AnimatorCore::restore(AttributeReader& in, int version, const Fields& field
             resolve(wanted.isWorld, wanted.text, wanted.subject, load);
         }
         if (restored_) {
+            resolveProgress(load);
             finishRestore();
         }
         then();

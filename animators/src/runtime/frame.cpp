@@ -17,6 +17,9 @@ Grabbed<Frame> Frame::of(const ISceneManager* scene) {
 
 Frame::~Frame() {
     abandon();
+    if (passEnd_) {
+        passEnd_->orphan();
+    }
     Frame** place = &newest;
     while (*place != this) {
         place = &(*place)->next_;
@@ -114,8 +117,36 @@ void Frame::planStages(const ISceneNode& current) {
         }
     }
     plan_.finishStages();
+    keepPassEnd(current);
     stage_ = Stage::Carriers;
     idle_ = false;
+}
+
+void Frame::keepPassEnd(const ISceneNode& current) {
+    const auto awaitsEnd = [](const Member& member) { return member.takesPart && member.world->awaitsPassEnd(); };
+    if (current.getSceneManager() && std::any_of(worlds_.begin(), worlds_.end(), awaitsEnd)) {
+        if (!passEnd_) {
+            passEnd_.reset(new PassEnd(*current.getSceneManager(), *this));
+        }
+        passEnd_->goLast();
+    } else if (passEnd_) {
+        std::exchange(passEnd_, nullptr)->remove();
+    }
+}
+
+void Frame::finishPass() {
+    if (running_) {
+        return;
+    }
+    const auto held = detail::grab(this);
+    running_ = true;
+    // By index, as a callback may add a world.
+    for (std::size_t i = 0; i < worlds_.size(); ++i) { // NOLINT(modernize-loop-convert)
+        if (worlds_[i].world && worlds_[i].takesPart) {
+            worlds_[i].world->finishPass(pass_);
+        }
+    }
+    running_ = false;
 }
 
 /// Runs as much of the frame as can be run while the engine is at `current`.

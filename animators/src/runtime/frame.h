@@ -2,6 +2,7 @@
 
 #include "engine/parent_space.h"
 #include "runtime/frame_plan.h"
+#include "runtime/pass_end.h"
 #include "runtime/pass_log.h"
 
 #include <utility>
@@ -17,6 +18,9 @@ public:
     virtual void planColliders(FramePlan& plan, const ISceneNode& current) = 0;
     /// The stage's animators have run.
     virtual void finishStage(Stage stage, std::uint32_t pass) = 0;
+    /// Whether it needs finishPass(), which comes when the engine has animated all nodes.
+    [[nodiscard]] virtual bool awaitsPassEnd() const = 0;
+    virtual void finishPass(std::uint32_t pass) = 0;
 
 protected:
     ~StagedWorld() = default;
@@ -50,6 +54,8 @@ public:
     void animate(AnimatorCore& core, ISceneNode& node, std::uint32_t timeMs);
     /// The engine has come to a world, which it last did in `pass`.
     void animate(const ISceneNode& world, std::uint32_t timeMs, std::uint32_t& pass);
+    /// The engine has come to the end of the scene.
+    void finishPass();
 
     /// Siblings come one after another, so their parent's space is kept from one to the next.
     const std::optional<ParentSpace>& spaceOf(const ISceneNode& node);
@@ -69,6 +75,7 @@ private:
     [[nodiscard]] bool isNewPass(std::uint32_t timeMs, bool calledAgain) const;
     void beginPass(const ISceneNode& current, std::uint32_t timeMs);
     void planStages(const ISceneNode& current);
+    void keepPassEnd(const ISceneNode& current);
     void proceed(const ISceneNode& current);
     bool runStage(const ISceneNode& current);
     bool mustWait(const Job& job);
@@ -93,6 +100,7 @@ private:
     FramePlan plan_;
     std::vector<Member> worlds_;
     NextPass nextPass_;
+    Grabbed<PassEnd> passEnd_;                ///< While a world awaits that.
     const ISceneNode* spaceParent_ = nullptr; ///< Only compared.
     std::optional<ParentSpace> space_;
     const ISceneManager* scene_; ///< Only compared.

@@ -66,8 +66,7 @@ Complaint ColliderBuilder::tooMany(std::size_t count) {
 Fields fieldsOf(Surface& surface) {
     return {{"Layers", &surface.layers},
             {"Restitution", &surface.restitution, Unit::None, zeroToOne},
-            {"Friction", &surface.friction, Unit::None, fromZero},
-            {"Boost", &surface.boost, Unit::Speed, fromZero}};
+            {"Friction", &surface.friction, Unit::None, fromZero}};
 }
 
 Fields fieldsOf(Capsule& capsule) {

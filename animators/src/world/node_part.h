@@ -29,6 +29,7 @@ public:
     Reference node;
     std::array<float, 4> given{}; ///< The numbers that a plane or a capsule was made from.
     std::uint32_t followerIndex = 0;
+    std::uint32_t capsuleIndex = 0;
     const ISceneNode* indexedAs = nullptr;
 
 private:

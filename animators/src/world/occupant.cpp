@@ -34,6 +34,16 @@ void Occupant::keepUp() {
     }
 }
 
+Track& Occupant::openTrack(ISceneNode& node, const Figure& figure) {
+    if (!tracked_) {
+        tracked_ = std::make_unique<Tracked>();
+    }
+    tracked_->node.set(&node);
+    occupants_->triggers_.open(tracked_->track, *tracked_->node.link());
+    tracked_->track.figure = figure;
+    return tracked_->track;
+}
+
 Occupants::~Occupants() {
     for (Occupant* occupant : all_) {
         occupant->occupants_ = nullptr;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "world/triggers.h"
+
 #include <cstdint>
 #include <vector>
 
@@ -29,19 +31,30 @@ protected:
     [[nodiscard]] bool hasBeenAway() const;
     /// Passes the latest frame now if it has missed it, as a save must.
     void keepUp();
+    /// Whether its world has triggers, which need its way through each frame.
+    [[nodiscard]] bool isTracked() const;
+    /// Where to write that, during a step in which its node is shown; null if it is not needed.
+    Track* trackOf(ISceneNode& node, const Figure& figure) { return isTracked() ? &openTrack(node, figure) : nullptr; }
 
 private:
     friend class Occupants;
+
+    struct Tracked {
+        Track track;
+        Reference node;
+    };
+    Track& openTrack(ISceneNode& node, const Figure& figure);
 
     Occupants* occupants_ = nullptr;
     std::uint32_t seenIn_ = 0;   ///< The latest of the world's frames in which it took a step,
     std::uint32_t passedIn_ = 0; ///< and which it has been through in any way.
     std::size_t index_ = 0;
+    std::unique_ptr<Tracked> tracked_;
 };
 
 class Occupants {
 public:
-    Occupants() = default;
+    explicit Occupants(Triggers& triggers) : triggers_(triggers) {}
     Occupants(const Occupants&) = delete;
     Occupants& operator=(const Occupants&) = delete;
     ~Occupants();
@@ -54,6 +67,7 @@ public:
 private:
     friend class Occupant;
 
+    Triggers& triggers_;
     std::vector<Occupant*> all_;
     std::size_t passedCount_ = 0;
     std::uint32_t frame_ = 0;
@@ -61,6 +75,10 @@ private:
     bool timePassed_ = false;
     bool eventful_ = false;
 };
+
+inline bool Occupant::isTracked() const {
+    return occupants_ && !occupants_->triggers_.isEmpty();
+}
 
 inline void Occupant::noteSeen() {
     if (occupants_) {

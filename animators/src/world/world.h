@@ -57,6 +57,8 @@ public:
                                                 const Filter& filter) const override {
         return cast(from, to, radius, filter);
     }
+    [[nodiscard]] std::vector<Overlap> overlapSphere(const Vec3f& centre, float radius,
+                                                     const Filter& filter) const override;
 
     void OnAnimate(irr::u32 timeMs) override;
     void render() override {}

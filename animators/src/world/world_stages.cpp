@@ -6,23 +6,6 @@
 namespace irranim::detail {
 namespace {
 
-/// Whether a node with one of our movers, this one or one above it, has been put in a new place rather than taken
-/// there. The mover has not seen that if it is hidden, or if a callback did it after its step.
-bool hasJumped(const ISceneNode* node, std::uint32_t pass) {
-    const auto jumped = [&](ISceneNodeAnimator* animator) {
-        const AnimatorCore* core = AnimatorCore::of(animator);
-        if (!core || core->kind().role != AnimatorCore::Role::Mover) {
-            return false;
-        }
-        const bool moved = core->placement().wasMoved(*node);
-        return core->slot.pass == pass ? core->slot.jumped || (moved && core->placement().hasPosition()) : moved;
-    };
-    while (node && !findAnimator(*node, jumped)) {
-        node = node->getParent();
-    }
-    return node != nullptr;
-}
-
 /// Whether the node is hidden, and its body has been carried off without it.
 bool isDeserted(const ISceneNode& node) {
     const auto hasLeft = [](ISceneNodeAnimator* animator) {
@@ -43,6 +26,9 @@ void WorldStages::add(std::unique_ptr<NodePart> part, const Transform& pose) {
         added.followerIndex = static_cast<std::uint32_t>(followers_.size());
         followers_.emplace_back().part = &added;
     }
+    if (added.isCapsule()) {
+        triggers.addCapsule(added);
+    }
     travellers.note(added);
 }
 
@@ -54,6 +40,9 @@ void WorldStages::noteAltered(NodePart& part) {
 void WorldStages::remove(NodePart& part) {
     set.remove(part);
     list.remove(part);
+    if (part.isCapsule()) {
+        triggers.removeCapsule(part);
+    }
     travellers.scenery().noteRemoved(part);
     if (part.hasOwner) {
         followers_.back().part->followerIndex = part.followerIndex;
@@ -73,6 +62,7 @@ bool WorldStages::beginFrame(std::uint32_t timeMs, FramePlan& plan, const IScene
     milliseconds_ = clock_.advanceTo(timeMs);
     occupants.beginFrame(timeMs, milliseconds_ > 0);
     set.beginFrame(milliseconds_ * 1e-3);
+    triggers.beginFrame(milliseconds_ * 1e-3);
     list.purge();
     bodies_.clear();
     active_.clear();
@@ -189,9 +179,12 @@ void WorldStages::finishStage(Stage stage, std::uint32_t pass) {
     }
     if (stage == Stage::Carriers) {
         travellers.advance(clock_.timeMs(), milliseconds_);
-    } else if (stage == Stage::Bodies) {
-        balls.advance(clock_.timeMs(), milliseconds_);
     }
+}
+
+void WorldStages::finishPass(std::uint32_t pass) {
+    const auto held = grab(&world_);
+    triggers.finishFrame(pass);
 }
 
 void WorldStages::takePose(NodePart& part, std::uint32_t pass) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/node_snapshot.h"
-#include "motion/ball/ball_group.h"
 #include "motion/body/body_group.h"
 #include "runtime/clock.h"
 #include "runtime/frame.h"
@@ -30,12 +29,14 @@ public:
     bool beginFrame(std::uint32_t timeMs, FramePlan& plan, const ISceneNode& current) override;
     void planColliders(FramePlan& plan, const ISceneNode& current) override;
     void finishStage(Stage stage, std::uint32_t pass) override;
+    [[nodiscard]] bool awaitsPassEnd() const override { return !triggers.isEmpty(); }
+    void finishPass(std::uint32_t pass) override;
 
     ColliderList list;
     ColliderSet set;
-    Occupants occupants;
+    Triggers triggers;
+    Occupants occupants{triggers};
     Travellers travellers;
-    BallGroup balls;
 
 private:
     /// A part that follows a node. Side by side, so that looking at still ones costs little.

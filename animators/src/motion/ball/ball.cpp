@@ -1,7 +1,5 @@
 #include "motion/ball/ball.h"
 
-#include "motion/ball/air.h"
-
 #include <irranim/limits.h>
 
 namespace irranim::detail {
@@ -39,10 +37,6 @@ double Ball::hopSpeed2(const BallSettings& ball, const Vec3& normal, double radi
 }
 
 std::optional<Collision> Ball::advance(Step& step) {
-    if (hold_ && followHold(step)) {
-        startTime_ += std::exchange(step.secondsLeft, 0.0);
-        return std::nullopt;
-    }
     noticeSurroundings(step);
     const bool waits = step.secondsLeft == 0 && mustWaitForTime(step);
     awaitsTime_ = awaitsTime_ && waits;
@@ -52,9 +46,6 @@ std::optional<Collision> Ball::advance(Step& step) {
             --step.eventsLeft;
             if (auto collision = startArc(step)) {
                 return collision;
-            }
-            if (hold_) { // Without a blow worth telling of.
-                return advance(step);
             }
         } else if (fits(step.secondsLeft) || (step.secondsLeft == 0 && elapsed_ == 0)) {
             elapsed_ += std::exchange(step.secondsLeft, 0.0);
@@ -69,96 +60,6 @@ std::optional<Collision> Ball::advance(Step& step) {
     }
     finishStep(step);
     return std::nullopt;
-}
-
-std::optional<Collision> Ball::plan(Step& step, ArcStart* start) {
-    noticeSurroundings(step);
-    awaitsTime_ = justPlaced_ = false;
-    while (!isPlanned()) {
-        if (start) {
-            *start = {path_.origin, path_.velocity, spin_, 0, emptySearches_, bouncesHere_, ending_ == Ending::OpenAir ? 1 : 0};
-        }
-        if (--step.eventsLeft < 0) {
-            jam();
-        } else if (auto collision = startArc(step)) {
-            return collision;
-        }
-        if (isPlanned()) {
-            finishStep(step);
-        }
-    }
-    return std::nullopt;
-}
-
-void Ball::endArc(Step& step) {
-    step.nearMovement = step.surroundings.watch && step.surroundings.watch->stirred;
-    elapsed_ = duration_;
-    finishArc(step);
-}
-
-void Ball::kick(const Vec3& velocity, const Vec3& radiansPerSecond) {
-    replan();
-    path_.velocity = velocity;
-    spin_ = radiansPerSecond;
-    emptySearches_ = stalls_ = 0;
-    resting_ = false;
-    riding_.reset();
-    hold_.reset();
-}
-
-Ball::ArcStart Ball::glide(const Step& step, double seconds) {
-    (void)step.surroundings.takeChange();
-    duration_ = seconds;
-    spinning_ = !isZero(spin_);
-    resting_ = seconds == forever;
-    awaitsTime_ = justPlaced_ = false;
-    passing_.release({path_.origin, 0, step.settings.radius}, step.surroundings);
-    if (Watch* watch = step.surroundings.watch) {
-        watch->setRegion(arcBounds(0, resting_ ? 0 : seconds, nearRadii * step.settings.radius));
-    }
-    return {path_.origin, path_.velocity, spin_, seconds};
-}
-
-bool Ball::replay(Step& step, const ArcStart& start, double elapsed) {
-    Ball again = *this;
-    again.kick(start.velocity, start.spin);
-    again.path_.origin = start.origin;
-    again.resting_ = resting_;
-    again.emptySearches_ = std::clamp(start.emptySearches, 0, maxEmptySearches);
-    again.bouncesHere_ = std::clamp(start.bouncesHere, 0, maxBouncesInPlace);
-    again.ending_ = start.inOpenAir != 0 ? Ending::OpenAir : Ending::Unknown;
-    again.awaitsTime_ = false;
-    (void)step.surroundings.takeChange();
-    if (start.glideSeconds > 0) {
-        again.glide(step, start.glideSeconds);
-    } else if (again.startArc(step) || !again.isPlanned()) {
-        return false;
-    }
-    again.elapsed_ = elapsed;
-    const double noise = slackFor(step.settings.radius, position());
-    if (!(elapsed >= 0 && elapsed <= again.duration_ + 1e-6 && maxAbs(again.position() - position()) <= noise &&
-          maxAbs(again.velocity() - velocity()) * step.secondsLeft <= noise)) {
-        return false;
-    }
-    again.setAttitude(attitude());
-    again.startTime_ = time() - elapsed;
-    *this = again;
-    finishStep(step);
-    // What has set off meanwhile has told an earlier region.
-    if (Watch* watch = step.surroundings.watch) {
-        step.surroundings.keepWatchOn(Box(watch->region()));
-    }
-    return isPlanned();
-}
-
-bool Ball::gatherWithin(double reach, double seconds, const Step& step, BallContacts& contacts) const {
-    const double radius = step.settings.radius;
-    const Vec3 place = position();
-    const bool nearMovement = step.surroundings.hasMovement(Box::around(place, place, radius + reach));
-    contacts.gather(passing_.leftOutOf(step.surroundings),
-                    {place, place, radius + reach, nearMovement ? Search::Among::All : Search::Among::Still, {step.secondsLeft, seconds}},
-                    step.settings, slackFor(radius, place));
-    return nearMovement;
 }
 
 /// How colliders move is only known in a step that takes time: in a first frame they all seem to stand.
@@ -187,9 +88,6 @@ void Ball::noticeSurroundings(Step& step) {
             passing_.addJumpsOnto(position(), surroundings);
         }
     }
-    if (justPlaced_) { // Such as its thrower's.
-        passing_.addCapsulesAt(path_.origin, step.settings.radius, surroundings);
-    }
     step.nearMovement = false;
     if (surroundings.isCalm()) {
         return;
@@ -197,7 +95,7 @@ void Ball::noticeSurroundings(Step& step) {
     const double reach = nearRadii * step.settings.radius;
     const double seconds = step.secondsLeft;
     const double fastest =
-        length(velocity()) + length(angularVelocity()) * reach + length(pullOn(step.settings, velocity()).acceleration) * seconds;
+        length(velocity()) + length(angularVelocity()) * reach + length(widen(step.settings.gravity)) * seconds;
     step.nearMovement =
         surroundings.hasMovement(fits(seconds) ? arcBounds(elapsed_, elapsed_ + seconds, reach)
                                                : Box::around(position(), position(), reach + fastest * seconds));
@@ -266,7 +164,6 @@ void Ball::setPosition(const Vec3& position) {
     resting_ = pumped_ = false;
     justPlaced_ = true;
     riding_.reset();
-    hold_.reset();
     passing_ = {};
 }
 
@@ -277,7 +174,6 @@ void Ball::setVelocity(const Vec3& velocity) {
     resting_ = resting_ && isZero(velocity);
     pumped_ = false;
     riding_.reset();
-    hold_.reset();
 }
 
 void Ball::setAngularVelocity(const Vec3& radiansPerSecond) {
@@ -320,11 +216,9 @@ std::optional<Collision> Ball::startArc(Step& step) {
     };
     BallContacts contacts;
     const auto fly = [&](bool gathered) {
-        const Pull pull = pullOn(settings, path_.velocity);
-        path_.acceleration = pull.acceleration;
-        findEnd(step, pull.seconds, slack, contacts, gathered);
+        path_.acceleration = widen(settings.gravity);
+        findEnd(step, infinity, slack, contacts, gathered);
     };
-    path_.velocity = inPlaneOf(settings, path_.velocity);
 
     // In open air, and off the middle of a face, there is no need to look around.
     if (ending == Ending::OpenAir) {
@@ -334,8 +228,8 @@ std::optional<Collision> Ball::startArc(Step& step) {
     if (ending == Ending::Face) {
         const Collision collision{path_.origin - endNormal_ * settings.radius, endNormal_,
                                   -dot(endNormal_, path_.velocity), endPart_};
-        if (rebound(step, collision, {})) {
-            ending_ = hold_ ? Ending::Unknown : Ending::OpenAir;
+        if (rebound(settings, collision, {})) {
+            ending_ = Ending::OpenAir;
             return report(collision);
         }
     }
@@ -365,7 +259,7 @@ std::optional<Collision> Ball::startArc(Step& step) {
             return std::nullopt;
         }
         const bool wedged = bouncesHere_ >= maxBouncesInPlace;
-        if (!wedged && rebound(step, collision, worst.velocity)) {
+        if (!wedged && rebound(settings, collision, worst.velocity)) {
             return report(collision);
         }
         const auto stopped = contacts.solve({path_.velocity, spin_ * settings.radius}, settings);
@@ -418,17 +312,12 @@ bool Ball::letWeakestPass(const Step& step, const BallContacts& contacts) {
 
 /// Bounces, unless the hop would be too small to matter. The less that a ball loses, the smaller that is, but even
 /// one that loses nothing has a smallest.
-bool Ball::rebound(const Step& step, const Collision& collision, const Vec3& surfaceVelocity) {
-    const BallSettings& settings = step.settings;
-    if (settings.sticks && collision.speed > 0) {
-        stickTo(*collision.part, step);
-        return true;
-    }
+bool Ball::rebound(const BallSettings& settings, const Collision& collision, const Vec3& surfaceVelocity) {
     const Surface& surface = collision.part->surface;
     const double restitution = surface.restitution.value_or(settings.restitution);
     const double smallest = leastHop * std::max(1 - square(restitution), 1e-3);
     if (collision.speed <= 0 ||
-        square(restitution * collision.speed + surface.boost) <= hopSpeed2(settings, collision.normal, smallest)) {
+        square(restitution * collision.speed) <= hopSpeed2(settings, collision.normal, smallest)) {
         return false;
     }
     const double impulse = (1 + restitution) * collision.speed;
@@ -441,11 +330,6 @@ bool Ball::rebound(const Step& step, const Collision& collision, const Vec3& sur
     const Vec3 before = std::exchange(path_.velocity, limitLength(ball.linear, 2.0 * limits::maxMagnitude));
     if (!isZero(surfaceVelocity)) {
         limitPumping(before, collision.normal, surfaceVelocity);
-    }
-    path_.velocity += collision.normal * double{surface.boost};
-    if (settings.maxSpeed > 0) { // It still gets away from a surface that is faster than that.
-        const Vec3 limited = limitLength(path_.velocity, std::max<double>(settings.maxSpeed, length(before)));
-        path_.velocity = limited + collision.normal * std::max(dot(collision.normal, surfaceVelocity - limited), 0.0);
     }
     lastSurface_ = surfaceVelocity;
     ++bouncesHere_;
@@ -474,8 +358,6 @@ void Ball::limitPumping(const Vec3& before, const Vec3& normal, const Vec3& surf
 /// Ends the arc at the first obstacle, or where one search along it stops.
 void Ball::findEnd(const Step& step, double longest, double slack, const BallContacts& supports, bool gathered) {
     const double radius = step.settings.radius;
-    path_.velocity = inPlaneOf(step.settings, path_.velocity);
-    path_.acceleration = inPlaneOf(step.settings, path_.acceleration);
     spinning_ = !isZero(spin_) || !isZero(spinRate_);
     resting_ = !spinning_ && isZero(path_.velocity) && isZero(path_.acceleration);
     pumped_ = pumped_ && !resting_;
@@ -526,7 +408,7 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
         const auto touch = firstBlock(measure, start, relative, radius, slack, span, !gathered);
         if (touch && touch->time <= duration_) {
             duration_ = touch->time;
-            const bool clean = !step.settings.planeNormal && touch->separation.feature == Feature::Face && touch->time > timePrecision &&
+            const bool clean = touch->separation.feature == Feature::Face && touch->time > timePrecision &&
                                touch->separation.distance <= radius + slack;
             ending_ = mayEndOnFace && clean ? Ending::Face : Ending::Unknown;
             endNormal_ = touch->separation.normal;
@@ -559,10 +441,6 @@ void Ball::exchange(Progress& progress) {
     progress("LastSurface", lastSurface_);
     progress("Pumped", pumped_);
     progress("Passing", passing_.keys());
-    bool isHeld = hold_.has_value();
-    Hold hold = hold_.value_or(Hold());
-    auto collider = static_cast<std::uint32_t>(hold.part.id);
-    progress.ifPresent("Stuck", isHeld, collider, hold.part.number, hold.position, hold.forward, hold.up);
     if (progress.isReading()) {
         progress.require(emptySearches_ >= 0 && emptySearches_ <= maxEmptySearches &&
                          (!rolls || (roll.secondsGone >= 0 && roll.secondsLeft > 0)));
@@ -577,8 +455,6 @@ void Ball::exchange(Progress& progress) {
         justPlaced_ = false;
         loadedRoll_ = rolls ? std::optional(roll) : std::nullopt;
         riding_ = rides ? std::optional(ridingVelocity) : std::nullopt;
-        hold.part.id = ColliderId{collider};
-        hold_ = isHeld ? std::optional(hold) : std::nullopt;
     }
 }
 

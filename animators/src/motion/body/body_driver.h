@@ -1,6 +1,7 @@
 #pragma once
 
 #include "motion/body/body.h"
+#include "motion/track.h"
 
 namespace irranim::detail {
 
@@ -27,6 +28,7 @@ public:
     Body body;
     Surroundings surroundings;
     ColliderPart* capsule = nullptr; ///< By which others meet it, while it is on the shared tick.
+    Track* track = nullptr;          ///< Of its feet, in a frame in which triggers need that.
     bool sharesTick = false;         ///< It did in its latest frame.
     bool stopped = false;            ///< It sits out the rest of the frame.
 

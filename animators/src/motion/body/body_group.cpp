@@ -41,9 +41,15 @@ bool announce(BodyDriver& driver, const Body::Events& events, double ago) {
 }
 
 void ride(BodyDriver& driver, int units, const Span& span) {
-    if (!driver.stopped) {
-        driver.pass(units * Body::secondsPerUnit,
-                    driver.body.ride(units, driver.bodySettings(), driver.surroundings, span));
+    if (driver.stopped) {
+        return;
+    }
+    const Vec3 from = driver.track ? driver.body.feet() : Vec3();
+    driver.pass(units * Body::secondsPerUnit,
+                driver.body.ride(units, driver.bodySettings(), driver.surroundings, span));
+    if (driver.track) {
+        driver.track->figure.height = driver.body.size(driver.bodySettings()).height;
+        driver.track->addLine(from, driver.body.feet(), span.ago, span.seconds);
     }
 }
 

@@ -102,6 +102,13 @@ double Walker::legSpeed(const GaitSettings& gait) const {
     return onRoute ? waypoints[cursor_.index].speed : gait.speed;
 }
 
+void Walker::writeTrack(const Step& step) {
+    // Finding the feet may take a cast.
+    const Vec3* last = step.world && !isLeaping() ? step.track->place() : nullptr;
+    step.track->goTo(last && same(level(*last), level(position())) ? *last : feet(step),
+                     step.endsAgo + step.secondsLeft);
+}
+
 /// Whether the wait ended within the step.
 bool Walker::waitOut(Step& step) {
     const bool ends = waitLeft_ <= step.secondsLeft + timePrecision;
@@ -203,6 +210,7 @@ Walker::Event Walker::advance(Step& step) {
     findFloor(step);
     Event event = Event::None;
     do {
+        mark(step);
         if (!blockedAt_ && isStuck()) {
             blockedAt_ = narrow(position());
             return Event::Blocked;
@@ -215,6 +223,7 @@ Walker::Event Walker::advance(Step& step) {
 /// Until the time or the work runs out, there is an event, or it is newly stuck.
 Walker::Event Walker::goOn(Step& step) {
     while (step.workLeft > 0 && (blockedAt_ || !isStuck())) {
+        mark(step);
         if (step.quarry && phase_ != Phase::AtLeap && !isLeaping()) {
             return chaseInCrowd(step);
         }

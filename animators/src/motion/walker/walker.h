@@ -3,6 +3,7 @@
 #include "geometry/function_ref.h"
 #include "motion/crowd/crowd_agent.h"
 #include "motion/progress.h"
+#include "motion/track.h"
 #include "motion/turning.h"
 #include "motion/walker/course.h"
 #include "motion/walker/ground.h"
@@ -29,6 +30,8 @@ public:
         int workLeft = 0; ///< A waypoint takes workPerEvent of it; a piece of a curve or a look at the ground takes 1.
         Wayfinder* ways = nullptr; ///< With it, the walker finds its way, and is in a crowd.
         double gravity = 0;        ///< For drops.
+        Track* track = nullptr;    ///< Of its feet, if triggers need that.
+        double endsAgo = 0;        ///< Seconds from its end to the frame's time.
     };
     /// What getters need, between frames, to say what a new order or setting will make of it.
     struct Outlook {
@@ -204,7 +207,14 @@ private:
         step.secondsLeft = std::max(step.secondsLeft - seconds, 0.0);
         turnSeconds_ += seconds;
         glideFor(seconds);
+        mark(step);
     }
+    void mark(const Step& step) {
+        if (step.track) {
+            writeTrack(step);
+        }
+    }
+    void writeTrack(const Step& step);
     void glideFor(double seconds) {
         if (glideLeft_ > 0) {
             origin_ += glide_ * std::min(seconds, glideLeft_);

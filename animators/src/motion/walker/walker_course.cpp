@@ -153,7 +153,11 @@ Walker::Event Walker::beginLeap(const Step& step) {
 }
 
 bool Walker::goOnLeaping(Step& step) {
+    const double leftBefore = waitLeft_ - fallSeconds_;
+    const double secondsBefore = step.secondsLeft;
+    Track* track = std::exchange(step.track, nullptr); // It only has its new place below.
     const bool ends = waitOut(step);
+    step.track = track;
     const double left = ends ? 0 : std::max(waitLeft_ - fallSeconds_, 0.0);
     const Vec3 way = widen(leg_.to) - widen(leg_.from);
     const bool climbs = isOnLink() && isLadder(way);
@@ -166,6 +170,18 @@ bool Walker::goOnLeaping(Step& step) {
     floorSlope_ = {};
     floorIsKnown_ = false;
     speed_ = left > 0 ? whole / leapSeconds_ : 0;
+    if (track) {
+        const auto passCorner = [&](const Vec3& corner, double leftThere) {
+            if (leftBefore > leftThere && left <= leftThere) {
+                track->goTo(corner, step.endsAgo + secondsBefore - (leftBefore - leftThere));
+            }
+        };
+        if (climbs) {
+            passCorner(widen(leg_.to) - last, leapSeconds_ * length(last) / whole);
+        }
+        passCorner(widen(leg_.to), 0);
+        writeTrack(step);
+    }
     if (ends) {
         step.workLeft -= workPerEvent;
         phase_ = Phase::Departing;
