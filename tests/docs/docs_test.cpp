@@ -22,10 +22,15 @@ TEST_F(Docs, TheFirstExampleIsTheConsumerProject) {
 
 TEST_F(Docs, EverySettingIsOnItsAnimatorsPageWithItsDefaultAndUnit) {
     const std::map<std::string, std::vector<std::string>> pages{
-        {"irranimWaypoint", {"waypoint", "navigation"}},     {"irranimLookAt", {"look-at"}},
-        {"irranimCharacter", {"character", "navigation"}},   {"irranimFpsCamera", {"fps-camera", "character", "input"}},
-        {"irranimFollowCamera", {"follow-camera", "input"}}, {"irranimBounce", {"bounce"}},
-        {"irranimClickToMove", {"click-to-move"}},           {"irranimCharacterInput", {"character-input", "input"}}};
+        {"irranimWaypoint", {"waypoint", "navigation"}},
+        {"irranimLookAt", {"look-at"}},
+        {"irranimCharacter", {"character", "navigation"}},
+        {"irranimFpsCamera", {"fps-camera", "character", "input"}},
+        {"irranimFollowCamera", {"follow-camera", "input"}},
+        {"irranimBounce", {"bounce"}},
+        {"irranimClickToMove", {"click-to-move"}},
+        {"irranimCharacterInput", {"character-input", "input"}},
+        {"irranimTrigger", {"trigger"}}};
     irr::scene::ISceneNodeAnimatorFactory* factory = scene->getSceneNodeAnimatorFactory(1);
     for (irr::u32 i = 0; i < factory->getCreatableSceneNodeAnimatorTypeCount(); ++i) {
         auto* animator = static_cast<Animator*>(
