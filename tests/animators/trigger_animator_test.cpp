@@ -323,6 +323,20 @@ TEST_P(Triggers, ACallbackMayDeleteTheTriggerTheBodyOrTheWorld) {
     EXPECT_FALSE(takeMessages().empty());
 }
 
+TEST_P(Triggers, ACallbackMayAddMoversAndTriggers) {
+    CrossingLog old;
+    CrossingLog added;
+    old.watch(addTrigger(*this, addNode({0.5F, 5, 0}), {}, 0.1F));
+    addTrigger(*this, addNode(), {}, 1)->onEnter([&](const Crossing& /*crossing*/) {
+        addShot(*this, {0, 5, 0}, {1000, 0, 0});
+        added.watch(addTrigger(*this, addNode({0.5F, 5, 0}), {}, 0.1F));
+    });
+    addShot(*this, {}, {});
+    runTo(0.2);
+    old.expect("+-", {0.0003, 0.0007});
+    added.expect("+-", {0.0003, 0.0007});
+}
+
 TEST_P(Triggers, AHiddenOrPausedOneMissesWhatPasses) {
     std::array<ISceneNode*, 2> zones{addNode({1, 0, 0}), addNode({1, 0, 0})};
     CrossingLog log;

@@ -237,7 +237,7 @@ TEST_F(SceneFile, EditorsCanListCreateAndFillAnimatorsWithTypedAttributes) {
     install(device);
     ASSERT_EQ(scene->getRegisteredSceneNodeAnimatorFactoryCount(), 2U);
     irr::scene::ISceneNodeAnimatorFactory* factory = scene->getSceneNodeAnimatorFactory(1);
-    ASSERT_EQ(factory->getCreatableSceneNodeAnimatorTypeCount(), 8U);
+    ASSERT_EQ(factory->getCreatableSceneNodeAnimatorTypeCount(), 9U);
     for (irr::u32 i = 0; i < 8; ++i) {
         auto* animator = static_cast<Animator*>(
             factory->createSceneNodeAnimator(factory->getCreateableSceneNodeAnimatorType(i), nullptr));

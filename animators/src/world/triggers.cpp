@@ -39,6 +39,7 @@ void Trigger::join(Triggers* triggers) {
     }
     triggers_ = triggers;
     proxy_.reset();
+    seenIn_ = 0;
     still_.forget();
     isListed_ = false;
     snapped_ = true;
@@ -133,11 +134,16 @@ void Triggers::removeCapsule(const NodePart& part) {
 }
 
 void Triggers::beginFrame(double seconds) {
-    if (seconds > 0 && (!visitors_.empty() || !stirred_.empty())) { // The last pass did not get to its end.
+    seesAll_ = true;
+    if (seconds == 0) {
+        return;
+    }
+    // The last pass did not get to its end, or went on to nodes that a callback had added.
+    if (!visitors_.empty() || !stirred_.empty()) {
         forgetFrame();
     }
-    seconds_ = seconds > 0 ? seconds : seconds_;
-    seesAll_ = true;
+    lastTimeFrom_ = std::exchange(thisTimeFrom_, frame_);
+    seconds_ = seconds;
 }
 
 void Triggers::open(Track& track, Link& link) {
@@ -166,7 +172,7 @@ void Triggers::finishFrame(std::uint32_t pass) {
 }
 
 void Triggers::forgetFrame() {
-    lastFrame_ = std::exchange(frame_, newFrame());
+    frame_ = newFrame();
     seconds_ = 0;
     clearWithRoom(*pieces_, 2 * visitors_.size());
     clearWithRoom(visits_, visitors_.size());

@@ -127,8 +127,9 @@ private:
     std::vector<LinkHandle> visitors_;
     std::vector<Visit> visits_;
     std::vector<Event> events_;
-    std::uint32_t frame_ = newFrame(); ///< No two worlds' frames have the same number.
-    std::uint32_t lastFrame_ = frame_;
+    std::uint32_t frame_ = newFrame();    ///< No two worlds' frames have the same number.
+    std::uint32_t thisTimeFrom_ = frame_; ///< The first frame at the present time, which may be repeated,
+    std::uint32_t lastTimeFrom_ = frame_; ///< and at the time before.
     std::uint64_t added_ = 0;
     double seconds_ = 0;
     bool seesAll_ = false; ///< It has had a trigger since the frame began, so no mover has left out its track.
@@ -139,7 +140,7 @@ inline void Trigger::takePart(ISceneNode& node) {
     if (seenIn_ == world.frame_) {
         return;
     }
-    joinedIn_ = seenIn_ == world.lastFrame_ ? joinedIn_ : world.frame_;
+    joinedIn_ = seenIn_ >= world.lastTimeFrom_ ? joinedIn_ : world.frame_;
     seenIn_ = world.frame_;
     // Another animator on its node may be yet to run.
     if (node.getAnimators().size() > 1 || !still_.matches(node)) {
