@@ -14,7 +14,7 @@ function(add_contestant name)
     target_link_libraries(irranim-bench-${name} PRIVATE irranim_workloads)
 endfunction()
 
-add_contestant(1-irrlicht ours.cpp crowds.cpp colliders.cpp built_in.cpp)
+add_contestant(1-irrlicht ours.cpp crowds.cpp colliders.cpp triggers.cpp built_in.cpp)
 
 add_contestant(2-bullet bullet.cpp)
 target_include_directories(irranim-bench-2-bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
