@@ -185,10 +185,16 @@ void Zone::forEachStay(const TrackPiece& piece, double seconds, FunctionRef<void
             return;
         }
         const auto [clear, parting] = approach.firstClear(from);
-        visit({from - piece.ago, clear - piece.ago, touch <= clear ? touch - piece.ago : infinity,
-               std::max(parting, from) - piece.ago});
+        Stay stay{from - piece.ago, clear - piece.ago, infinity, std::max(parting, from) - piece.ago};
+        if (touch <= clear) {
+            stay.touch = touch - piece.ago;
+        }
+        visit(stay);
         // Far from the origin, a time may be too coarse to get from touching to clear.
-        time = clear > time || touch > time ? clear : infinity;
+        if (clear <= time) {
+            return;
+        }
+        time = clear;
     } while (time < piece.seconds);
 }
 
