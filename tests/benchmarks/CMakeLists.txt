@@ -3,7 +3,7 @@ find_package(Bullet REQUIRED)
 find_package(Jolt CONFIG)
 include(../support/samples.cmake)
 
-add_library(irranim_workloads STATIC workloads.cpp)
+add_library(irranim_workloads STATIC workloads.cpp meeting_balls.cpp)
 irranim_configure_target(irranim_workloads)
 target_link_libraries(irranim_workloads PUBLIC irranim_test_samples benchmark::benchmark_main)
 

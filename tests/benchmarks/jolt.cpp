@@ -1,5 +1,5 @@
-// Jolt, in metres: LinearCast on, no contacts between balls, no damping. Characters meet only in a crowd, by their
-// inner bodies. Casts go straight to the mesh, past the broad phase and its locks.
+// Jolt, in metres: no damping, and LinearCast on unless balls meet, which is quicker without. Characters meet only in a
+// crowd, by their inner bodies. Casts go straight to the mesh, past the broad phase and its locks.
 
 #include "workloads.h"
 
@@ -71,12 +71,15 @@ private:
 };
 
 struct JoltScene {
-    explicit JoltScene(const Level& level) {
+    explicit JoltScene(const Level& level, bool ballsMeet = false) {
+        if (ballsMeet) {
+            pairs.EnableCollision(movingLayer, movingLayer);
+        }
         pairs.EnableCollision(fixedLayer, movingLayer);
         layers.MapObjectToBroadPhaseLayer(fixedLayer, JPH::BroadPhaseLayer(0));
         layers.MapObjectToBroadPhaseLayer(movingLayer, JPH::BroadPhaseLayer(1));
         broadPhase = std::make_unique<JPH::ObjectVsBroadPhaseLayerFilterTable>(layers, 2, pairs, 2);
-        physics.Init(16384, 0, 8192, 8192, layers, *broadPhase, pairs);
+        physics.Init(16384, 0, ballsMeet ? 32768 : 8192, ballsMeet ? 16384 : 8192, layers, *broadPhase, pairs);
         JPH::BodyCreationSettings ground(JoltWorld(level).mesh, JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
                                          JPH::EMotionType::Static, fixedLayer);
         ground.mFriction = 0.5F;
@@ -93,14 +96,15 @@ struct JoltScene {
 
 class JoltBalls final : public Contestant::Balls {
 public:
-    JoltBalls(const Level& level, const BallWork& work, const std::vector<vector3df>& places) : scene_(level) {
+    JoltBalls(const Level& level, const BallWork& work, const std::vector<vector3df>& places)
+        : scene_(level, work.meet) {
         JPH::BodyCreationSettings ball(new JPH::SphereShape(ballRadius / metre), JPH::RVec3::sZero(),
                                        JPH::Quat::sIdentity(), JPH::EMotionType::Dynamic, movingLayer);
-        ball.mMotionQuality = JPH::EMotionQuality::LinearCast;
+        ball.mMotionQuality = work.meet ? JPH::EMotionQuality::Discrete : JPH::EMotionQuality::LinearCast;
         ball.mRestitution = work.restitution;
         ball.mFriction = work.friction;
         ball.mLinearDamping = ball.mAngularDamping = 0;
-        const auto velocities = throwVelocities(places.size());
+        const auto velocities = throwVelocities(work);
         for (std::size_t i = 0; i < places.size(); ++i) {
             ball.mPosition = toJolt(places[i]);
             ball.mLinearVelocity = toJolt(velocities[i]);
@@ -169,17 +173,16 @@ const bool enteredJolt = [] {
     JPH::RegisterDefaultAllocator();
     JPH::Factory::sInstance = new JPH::Factory;
     JPH::RegisterTypes();
-    enter({"Jolt",
-           [](const Level& level, const BallWork& work, const auto& places) {
-               return std::make_unique<JoltBalls>(level, work, places);
-           },
-           [](const Level& level, const auto& centres) {
-               return std::make_unique<JoltCharacters>(level, centres, false);
-           },
-           [](const Level& level) { return std::make_unique<JoltWorld>(level); },
-           [](const Level& level, const auto& centres) {
-               return std::make_unique<JoltCharacters>(level, centres, true);
-           }});
+    const Contestant jolt{
+        "Jolt",
+        [](const Level& level, const BallWork& work, const auto& places) {
+            return std::make_unique<JoltBalls>(level, work, places);
+        },
+        [](const Level& level, const auto& centres) { return std::make_unique<JoltCharacters>(level, centres, false); },
+        [](const Level& level) { return std::make_unique<JoltWorld>(level); },
+        [](const Level& level, const auto& centres) { return std::make_unique<JoltCharacters>(level, centres, true); }};
+    enter(jolt);
+    enterMeetingBalls(jolt);
     return true;
 }();
 

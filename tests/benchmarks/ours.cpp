@@ -14,6 +14,7 @@ public:
         settings.radius = ballRadius;
         settings.restitution = work.restitution;
         settings.friction = work.friction;
+        settings.hitsBalls = work.meet;
         if (withLift) {
             irr::scene::ISceneNode* lift = engine_.scene->addCubeSceneNode(1, nullptr, -1, places[0], {}, {96, 8, 96});
             WaypointSettings haul(metre);
@@ -24,7 +25,7 @@ public:
         }
         engine = &engine_;
         engine_.keepBareCopy();
-        const auto velocities = throwVelocities(places.size());
+        const auto velocities = throwVelocities(work);
         for (std::size_t i = 0; i < places.size(); ++i) {
             settings.initialVelocity = velocities[i];
             attach(nodes_[i], settings);
@@ -111,6 +112,7 @@ Contestant ours(bool withLift) {
 
 const bool entered = [] {
     enter(ours(false));
+    enterMeetingBalls(ours(false));
     enterCrowds({"ours without capsules", {}, {}, {}, characters(false)}, false);
     enterBalls(ours(true), {"1,000 balls, restitution 1, a lift moving", LevelName::Castle, 1000, 1, 0});
     enterBalls(ours(false), {"10,000 balls", LevelName::Castle, 10'000, 1, 0});

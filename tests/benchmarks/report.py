@@ -12,6 +12,7 @@ from pathlib import Path
 OURS = "irranim"
 # How far ours may be from what is right, or from the nearest peer, before its time does not count.
 LIMITS = {"escaped": 0, "missed": 0, "hidden targets": 0, "not home": 0, "overlap": 0.02}
+LIMITS |= {"deepest overlap": 0.02, "not at rest": 0}
 AGREEMENT = {"hits": 0.01, "mean share": 0.01, "first cast": 0.01, "mean speed": 0.15, "nodes": 0}
 AGREEMENT |= {"same outcome": 0.1, "mean length": 0.15}
 
@@ -28,6 +29,10 @@ def remarks(checks):
         seconds = f"{checks['seconds to get home']:.1f} s"
         home = f"{checks['not home']:.0f} not home after {seconds}" if checks["not home"] else f"home in {seconds}"
         return f" ({home}, overlap {checks['overlap']:.1%})"
+    if "not at rest" in checks:
+        return f" (overlap {checks['deepest overlap']:.1%}, {checks['not at rest']:.0f} not at rest after 20 s)"
+    if "deepest overlap" in checks:
+        return f" (overlap {checks['deepest overlap']:.1%}, {checks['energy kept']:.2%} of the energy)"
     if "processor seconds" in checks:
         return f" ({duration(checks['processor seconds'])} of processor time)"
     return ""

@@ -254,6 +254,14 @@ void timeFrames(benchmark::State& state, std::size_t count, Engine* engine, cons
     state.counters["slowest frame"] = slowest;
 }
 
+std::vector<vector3df> throwVelocities(const BallWork& work) {
+    std::vector<vector3df> velocities = throwVelocities(work.count);
+    for (vector3df& velocity : velocities) {
+        velocity = work.speed ? vector3df(velocity).setLength(*work.speed) : velocity;
+    }
+    return velocities;
+}
+
 void enterBalls(const Contestant& contestant, const BallWork& work) {
     addCase(work.name + '/' + contestant.name, [=](benchmark::State& state) { runBalls(state, contestant, work); });
 }

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,8 @@ struct BallWork {
     LevelName level;
     std::size_t count;
     float restitution, friction;
+    bool meet = false;
+    std::optional<float> speed{}; ///< Unset, each has its own.
 };
 struct CharacterWork {
     std::string name;
@@ -54,6 +57,7 @@ struct CastWork {
 
 /// The same for every contestant.
 std::vector<vector3df> throwVelocities(std::size_t count);
+std::vector<vector3df> throwVelocities(const BallWork& work);
 
 class Engine;
 
@@ -90,6 +94,7 @@ struct Contestant {
 /// Registers "work/contestant" for all the work that it can do.
 void enter(const Contestant& contestant);
 void enterBalls(const Contestant& contestant, const BallWork& work);
+void enterMeetingBalls(const Contestant& contestant);
 void enterCrowds(const Contestant& contestant, bool atDoorToo);
 
 /// 100, 1,000 and 10,000, for rows that show how a cost grows.

@@ -13,9 +13,9 @@ struct Impact {
     double time = 0; ///< Seconds since the ball's first frame.
     irr::core::vector3df point;
     irr::core::vector3df normal;
-    float speed = 0; ///< Units/s into the surface, before the bounce.
-    ColliderId collider{};
-    irr::scene::ISceneNode* node = nullptr; ///< Borrowed; may be null.
+    float speed = 0;                        ///< Units/s into the surface, before the bounce.
+    ColliderId collider{};                  ///< 0 for another ball.
+    irr::scene::ISceneNode* node = nullptr; ///< The collider's or the other ball's. Borrowed; may be null.
 };
 
 struct BounceSettings : BallSettings {
@@ -23,8 +23,9 @@ struct BounceSettings : BallSettings {
 
     CollisionWorld* world = nullptr; ///< Without one it flies freely.
     std::uint32_t layers = allLayers;
-    irr::core::vector3df initialVelocity; ///< Until the first frame; then use setVelocity().
-    bool spin = true;                     ///< False leaves the node's rotation alone.
+    irr::core::vector3df initialVelocity;  ///< Until the first frame; then use setVelocity().
+    irr::core::vector3df forward{0, 0, 1}; ///< With faceTravel: the way the model faces.
+    bool spin = true;                      ///< False leaves the node's rotation alone.
 };
 
 struct Prediction {
@@ -50,8 +51,10 @@ public:
     [[nodiscard]] virtual irr::core::vector3df getAngularVelocity() const = 0;
     virtual bool setAngularVelocity(const irr::core::vector3df& degreesPerSecond) = 0;
     [[nodiscard]] virtual bool isResting() const = 0;
+    [[nodiscard]] virtual bool isStuck() const = 0;
 
-    /// What the next seconds hold if no collider moves.
+    /// What the next seconds hold if no collider moves. With hitsBalls it ends at the first other ball, as those lie
+    /// now.
     [[nodiscard]] virtual Prediction predict(float seconds) const = 0;
 
     /// After the bounce, with the node at the place of impact.
@@ -63,5 +66,12 @@ BounceAnimator* attach(irr::scene::ISceneNode* node, const BounceSettings& setti
 
 /// The path of a ball that is yet to be thrown from `start`. Empty, with a message, for bad input.
 Prediction predict(const BounceSettings& settings, const irr::core::vector3df& start, float seconds);
+
+enum class Arc : std::uint8_t { Low, High };
+
+/// The velocity of this speed with which such a ball gets from one point to another, through its air but whatever is
+/// in the way. Nothing if that is out of range; with a message, for bad input.
+std::optional<irr::core::vector3df> launchVelocity(const BounceSettings& settings, const irr::core::vector3df& from,
+                                                   const irr::core::vector3df& to, float speed, Arc arc = Arc::Low);
 
 } // namespace irranim

@@ -22,6 +22,7 @@ struct LookAtSettings {
     float pitchUpLimit = 180;                  ///< Degrees.
     float pitchDownLimit = 180;                ///< Degrees.
     float tolerance = 1;                       ///< Degrees of error that count as on target.
+    float shotSpeed = 0;                       ///< Units/s. If set, it aims where such a shot would meet the target.
     LookAxes axes = LookAxes::Both;
     std::string joint; ///< Turns this joint of a skinned mesh instead of the node.
 };

@@ -31,6 +31,7 @@ public:
                 {"PitchUpLimit", &s.pitchUpLimit, Unit::Degrees, halfTurn},
                 {"PitchDownLimit", &s.pitchDownLimit, Unit::Degrees, halfTurn},
                 {"Tolerance", &s.tolerance, Unit::Degrees, halfTurn},
+                {"ShotSpeed", &s.shotSpeed, Unit::Speed, fromZero},
                 {"Joint", &s.joint}};
     }
 
@@ -39,6 +40,9 @@ public:
         const bool turnsAnother = s.joint != before.joint || !same(s.forward, before.forward);
         if (turnsAnother || changes.target || !samePoint(before.point) || !same(s.offset, before.offset)) {
             aim_.forgetTarget();
+        }
+        if (changes.target || s.shotSpeed == 0) {
+            lead_ = {};
         }
         if (turnsAnother) {
             hasRest_ = hasSight_ = false;
@@ -50,6 +54,7 @@ public:
 
     bool setTarget(ISceneNode* target) override {
         if (target_.set(target) || settings_.point) {
+            lead_ = {};
             aim_.forgetTarget();
             noteOrder();
         }
@@ -143,7 +148,7 @@ private:
     [[nodiscard]] bool hasGoal() const { return settings_.point || target_.node(); }
     [[nodiscard]] std::optional<Vec3> goalPosition() const {
         if (const ISceneNode* target = target_.node()) {
-            return goalOn(*target);
+            return goalOn(*target) + lead_.offset;
         }
         return settings_.point ? std::optional(widen(*settings_.point)) : std::nullopt;
     }
@@ -219,6 +224,10 @@ private:
     void stepFully(ISceneNode& node, const ParentSpace& parent, std::uint32_t milliseconds) {
         const auto held = beginFullStep(node, parent);
         const double seconds = sinceShown(milliseconds) * 1e-3;
+        if (const ISceneNode* target = settings_.shotSpeed > 0 ? target_.node() : nullptr) {
+            lead_.follow(worldPosition(*target), seconds);
+            lead_.aim(goalOn(*target) - worldPosition(node), settings_.shotSpeed);
+        }
         if (settings_.joint.empty()) {
             turnNode(node, parent, seconds);
         } else {
@@ -269,7 +278,7 @@ private:
         face(node, parent, node.getPosition(), *goal, seconds);
         ICameraSceneNode* camera = asCamera(node);
         if (!camera) {
-            beginQuiet(node, parent);
+            settings_.shotSpeed > 0 ? void() : beginQuiet(node, parent);
         } else if (const Vec3 position = parent.toWorld().point(widen(node.getPosition())); isFinite(position)) {
             aimCamera(*camera, position,
                       anglesOf(parent.toWorld().direction(rotationOf(aim_.heading()).z), aim_.heading()));
@@ -342,6 +351,7 @@ private:
         progress("HasRest", settled);
         hasRest_ = settled;
         aim_.exchange(progress);
+        lead_.exchange(progress);
     }
 
     ModelAxis model_;
@@ -350,6 +360,7 @@ private:
     bool hasSight_ = false;
     Aim aim_;
     Sight sight_;
+    Lead lead_;
     double unspentSeconds_ = 0; ///< Of the steps since its joint last turned.
     JointControl joints_;
 };

@@ -116,6 +116,16 @@ bool Passing::addJumpsOnto(const Vec3& point, const Surroundings& surroundings) 
     return keys_.size() > before;
 }
 
+void Passing::addCapsulesAt(const Vec3& centre, double radius, const Surroundings& surroundings) {
+    leftOutOf(surroundings).search({centre, centre, radius, Search::Among::AllAsStill}, [&](const Obstacle& obstacle) {
+        if (obstacle.part->isCapsule() &&
+            obstacle.shape.separation(centre).distance < radius - 2 * slackFor(radius, centre)) {
+            add(*obstacle.part);
+        }
+        return 1.0;
+    });
+}
+
 bool Passing::releaseAny(const Volume& volume, const Surroundings& surroundings) {
     const Vec3 high = volume.low + upward(volume.rise);
     const double touching = volume.radius - slackFor(volume.radius, volume.low);

@@ -35,6 +35,8 @@ public:
     void add(const ColliderPart& part) { keys_.push_back(part.key); }
     /// Adds the solids that have just jumped to where they hold the point. Returns whether there was one.
     bool addJumpsOnto(const Vec3& point, const Surroundings& surroundings);
+    /// Adds the capsules that a sphere overlaps.
+    void addCapsulesAt(const Vec3& centre, double radius, const Surroundings& surroundings);
     /// Forgets those that, in their latest poses, neither overlap the volume nor hold it. Returns whether it did.
     bool release(const Volume& volume, const Surroundings& surroundings) {
         return !keys_.empty() && releaseAny(volume, surroundings);

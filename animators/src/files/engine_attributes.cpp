@@ -3,6 +3,7 @@
 #include "settings/text.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace irranim::detail {
 
@@ -59,7 +60,10 @@ AssetFinder::AssetFinder(irr::io::IFileSystem& files, const irr::io::path& scene
 const std::string& AssetFinder::find(const std::string& path) {
     const auto [entry, isNew] = found_.try_emplace(path);
     if (isNew && !path.empty()) {
-        for (const std::string& candidate : {path, folder_ + '/' + path}) {
+        // Without "..", as the path is saved again later, when the file's folder may be gone.
+        const std::string beside = folder_ + '/' + path;
+        for (const std::string& candidate :
+             {path, std::filesystem::path(beside).lexically_normal().generic_string(), beside}) {
             if (files_.existFile(candidate.c_str())) {
                 entry->second = candidate;
                 break;

@@ -46,6 +46,8 @@ std::size_t powerOfTwoFrom(std::size_t count) {
 
 void OverlapGrid::findOverlaps(const std::vector<Box>& boxes) {
     pairCount_ = 0;
+    widest_ = 0;
+    bounds_ = {};
     if (!boxes.empty()) {
         sortAlongX(boxes);
         fillRows(boxes);
@@ -83,13 +85,14 @@ void OverlapGrid::sortAlongX(const std::vector<Box>& boxes) {
 
 /// A counting sort, which keeps the order along X. Rows that are far apart may share a bucket.
 void OverlapGrid::fillRows(const std::vector<Box>& boxes) {
-    const double perUnit = 1 / rowWidthFor(boxes);
-    // From far below 0, where cutting off the fraction rounds down.
-    const auto rowOf = [&](double z) { return static_cast<std::int32_t>(z * perUnit + 0x1p30); };
+    rowsPerUnit_ = 1 / rowWidthFor(boxes);
     const std::size_t room = powerOfTwoFrom(boxes.size());
-    const auto bucketOf = [&](std::int32_t row) { return static_cast<std::size_t>(row) & (room - 1); };
+    bucketMask_ = static_cast<std::uint32_t>(room - 1);
     starts_.assign(room + 1, 0);
     for (const Box& box : boxes) {
+        widest_ = std::max(widest_, box.high.X - box.low.X);
+        bounds_.low.Z = std::min(bounds_.low.Z, box.low.Z);
+        bounds_.high.Z = std::max(bounds_.high.Z, box.high.Z);
         for (std::int32_t row = rowOf(box.low.Z); row <= rowOf(box.high.Z); ++row) {
             ++starts_[bucketOf(row)];
         }
@@ -122,6 +125,23 @@ void OverlapGrid::sweep(const std::vector<Box>& boxes) {
             pairs_[pairCount_] = {entry->box, next->box};
             pairCount_ += static_cast<std::size_t>(gap <= 0) & static_cast<std::size_t>(next->row == entry->row) &
                           (static_cast<std::size_t>(entry->isFirstRow) | static_cast<std::size_t>(next->isFirstRow));
+        }
+    }
+}
+
+void OverlapGrid::forEachNear(const Box& box, FunctionRef<void(std::uint32_t)> visit) const {
+    if (box.low.Z > bounds_.high.Z || box.high.Z < bounds_.low.Z) {
+        return;
+    }
+    const std::int32_t first = rowOf(std::max(box.low.Z, bounds_.low.Z));
+    const std::int32_t rows =
+        std::min(rowOf(std::min(box.high.Z, bounds_.high.Z)) - first, static_cast<std::int32_t>(bucketMask_));
+    for (std::int32_t row = first; row <= first + rows; ++row) {
+        const std::uint64_t bucket = std::uint64_t{bucketOf(row)} << 32U;
+        auto entry = std::lower_bound(entries_.begin(), entries_.end(), bucket | keyOf(box.low.X - widest_),
+                                      [](const Entry& each, std::uint64_t start) { return each.start < start; });
+        for (const std::uint64_t end = bucket | keyOf(box.high.X); entry->start <= end; ++entry) {
+            visit(entry->box);
         }
     }
 }

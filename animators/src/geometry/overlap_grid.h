@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/function_ref.h"
 #include "geometry/vector.h"
 
 #include <cstdint>
@@ -25,6 +26,8 @@ public:
     /// Their order follows from where the boxes are, not from their indices, unless two start at one place on the map.
     /// The caller may change it.
     Others overlapping(std::size_t box) { return {others_.data() + starts_[box], others_.data() + starts_[box + 1]}; }
+    /// Visits, perhaps more than once, each box that overlaps this one on the map, and a few that do not.
+    void forEachNear(const Box& box, FunctionRef<void(std::uint32_t)> visit) const;
 
 private:
     struct Item {
@@ -39,11 +42,20 @@ private:
         std::uint32_t box;
     };
 
+    /// From far below 0, where cutting off the fraction rounds down.
+    [[nodiscard]] std::int32_t rowOf(double z) const { return static_cast<std::int32_t>(z * rowsPerUnit_ + 0x1p30); }
+    [[nodiscard]] std::uint32_t bucketOf(std::int32_t row) const {
+        return static_cast<std::uint32_t>(row) & bucketMask_;
+    }
     void sortAlongX(const std::vector<Box>& boxes);
     void fillRows(const std::vector<Box>& boxes);
     void sweep(const std::vector<Box>& boxes);
     void groupByBox(std::size_t count);
 
+    double rowsPerUnit_ = 1;
+    std::uint32_t bucketMask_ = 0;
+    double widest_ = 0; ///< Along X.
+    Box bounds_;
     std::vector<Item> items_, spareItems_;
     std::vector<Entry> entries_;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;

@@ -7,6 +7,32 @@
 
 namespace irranim::detail {
 
+/// How far ahead of a moving target to aim.
+struct Lead {
+    /// It has come here in a straight line.
+    void follow(const Vec3& place, double seconds) {
+        velocity = seen && seconds > 0 ? (place - *seen) / seconds : velocity;
+        seen = seconds > 0 || !seen ? place : *seen;
+    }
+    /// For a shot in a straight line. One that cannot catch the target goes straight at it.
+    void aim(const Vec3& toTarget, double shotSpeed) {
+        const double along = dot(toTarget, velocity);
+        const double discriminant =
+            square(along) + (square(shotSpeed) - dot(velocity, velocity)) * dot(toTarget, toTarget);
+        const double closing = discriminant >= 0 ? std::sqrt(discriminant) - along : 0;
+        offset = closing > 0 ? velocity * (dot(toTarget, toTarget) / closing) : Vec3();
+    }
+    void exchange(Progress& progress) {
+        bool hasSeen = seen.has_value();
+        Vec3 place = seen.value_or(Vec3());
+        progress.ifPresent("Sighting", hasSeen, place, velocity);
+        seen = hasSeen ? std::optional(place) : std::nullopt;
+    }
+
+    std::optional<Vec3> seen;
+    Vec3 velocity, offset;
+};
+
 /// A heading that turns after a direction, within a rate and limits.
 class Aim {
 public:

@@ -66,7 +66,8 @@ Complaint ColliderBuilder::tooMany(std::size_t count) {
 Fields fieldsOf(Surface& surface) {
     return {{"Layers", &surface.layers},
             {"Restitution", &surface.restitution, Unit::None, zeroToOne},
-            {"Friction", &surface.friction, Unit::None, fromZero}};
+            {"Friction", &surface.friction, Unit::None, fromZero},
+            {"Boost", &surface.boost, Unit::Speed, fromZero}};
 }
 
 Fields fieldsOf(Capsule& capsule) {

@@ -179,6 +179,8 @@ void WorldStages::finishStage(Stage stage, std::uint32_t pass) {
     }
     if (stage == Stage::Carriers) {
         travellers.advance(clock_.timeMs(), milliseconds_);
+    } else if (stage == Stage::Bodies) {
+        balls.advance(clock_.timeMs(), milliseconds_);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/node_snapshot.h"
+#include "motion/ball/ball_group.h"
 #include "motion/body/body_group.h"
 #include "runtime/clock.h"
 #include "runtime/frame.h"
@@ -37,6 +38,7 @@ public:
     Triggers triggers;
     Occupants occupants{triggers};
     Travellers travellers;
+    BallGroup balls;
 
 private:
     /// A part that follows a node. Side by side, so that looking at still ones costs little.

@@ -1,5 +1,7 @@
 #include "motion/ball/ball.h"
 
+#include "motion/ball/air.h"
+
 #include <irranim/limits.h>
 
 namespace irranim::detail {
@@ -37,6 +39,13 @@ double Ball::hopSpeed2(const BallSettings& ball, const Vec3& normal, double radi
 }
 
 std::optional<Collision> Ball::advance(Step& step) {
+    if (const Vec3 before = path_.origin; hold_ && followHold(step)) {
+        if (step.track) {
+            step.track->addLine(before, path_.origin, step.secondsLeft, step.secondsLeft);
+        }
+        startTime_ += std::exchange(step.secondsLeft, 0.0);
+        return std::nullopt;
+    }
     noticeSurroundings(step);
     const bool waits = step.secondsLeft == 0 && mustWaitForTime(step);
     awaitsTime_ = awaitsTime_ && waits;
@@ -47,8 +56,12 @@ std::optional<Collision> Ball::advance(Step& step) {
             if (auto collision = startArc(step)) {
                 return collision;
             }
+            if (hold_) { // Without a blow worth telling of.
+                return advance(step);
+            }
         } else if (fits(step.secondsLeft) || (step.secondsLeft == 0 && elapsed_ == 0)) {
-            elapsed_ += std::exchange(step.secondsLeft, 0.0);
+            elapsed_ += step.secondsLeft;
+            trace(step.track, std::exchange(step.secondsLeft, 0.0));
             break;
         } else {
             finishArc(step);
@@ -60,6 +73,101 @@ std::optional<Collision> Ball::advance(Step& step) {
     }
     finishStep(step);
     return std::nullopt;
+}
+
+std::optional<Collision> Ball::plan(Step& step, ArcStart* start) {
+    noticeSurroundings(step);
+    awaitsTime_ = justPlaced_ = false;
+    while (!isPlanned()) {
+        if (start) {
+            *start = {path_.origin,
+                      path_.velocity,
+                      spin_,
+                      0,
+                      emptySearches_,
+                      bouncesHere_,
+                      ending_ == Ending::OpenAir ? 1 : 0};
+        }
+        if (--step.eventsLeft < 0) {
+            jam();
+        } else if (auto collision = startArc(step)) {
+            return collision;
+        }
+    }
+    watchArc(step);
+    return std::nullopt;
+}
+
+void Ball::endArc(Step& step) {
+    step.nearMovement = step.surroundings.watch && step.surroundings.watch->stirred;
+    elapsed_ = duration_;
+    finishArc(step);
+}
+
+void Ball::kick(const Vec3& velocity, const Vec3& radiansPerSecond) {
+    replan();
+    path_.velocity = velocity;
+    spin_ = radiansPerSecond;
+    emptySearches_ = stalls_ = 0;
+    resting_ = false;
+    riding_.reset();
+    hold_.reset();
+}
+
+Ball::ArcStart Ball::glide(const Step& step, double seconds) {
+    (void)step.surroundings.takeChange();
+    duration_ = seconds;
+    spinning_ = !isZero(spin_);
+    resting_ = seconds == forever;
+    awaitsTime_ = justPlaced_ = false;
+    watchArc(step);
+    return {path_.origin, path_.velocity, spin_, seconds};
+}
+
+bool Ball::replay(Step& step, const ArcStart& start, double elapsed) {
+    Ball again = *this;
+    again.kick(start.velocity, start.spin);
+    again.path_.origin = start.origin;
+    again.resting_ = resting_;
+    again.emptySearches_ = std::clamp(start.emptySearches, 0, maxEmptySearches);
+    again.bouncesHere_ = std::clamp(start.bouncesHere, 0, maxBouncesInPlace);
+    again.ending_ = start.inOpenAir != 0 ? Ending::OpenAir : Ending::Unknown;
+    again.awaitsTime_ = false;
+    (void)step.surroundings.takeChange();
+    if (start.glideSeconds > 0) {
+        again.glide(step, start.glideSeconds);
+    } else if (again.startArc(step) || !again.isPlanned()) {
+        return false;
+    }
+    again.elapsed_ = elapsed;
+    const double noise = slackFor(step.settings.radius, position());
+    if (!(elapsed >= 0 && elapsed <= again.duration_ + 1e-6 && maxAbs(again.position() - position()) <= noise &&
+          maxAbs(again.velocity() - velocity()) * step.secondsLeft <= noise)) {
+        return false;
+    }
+    again.setAttitude(attitude());
+    again.startTime_ = time() - elapsed;
+    *this = again;
+    watchArc(step);
+    // What has set off meanwhile has told an earlier region.
+    if (Watch* watch = step.surroundings.watch) {
+        step.surroundings.keepWatchOn(Box(watch->region()));
+    }
+    return true;
+}
+
+bool Ball::gatherWithin(double reach, double seconds, const Step& step, BallContacts& contacts) const {
+    const double radius = step.settings.radius;
+    const Vec3 place = position();
+    const bool nearMovement = step.surroundings.hasMovement(Box::around(place, place, radius + reach));
+    contacts.gather(passing_.leftOutOf(step.surroundings),
+                    {place,
+                     place,
+                     radius + reach,
+                     nearMovement ? Search::Among::All : Search::Among::Still,
+                     {step.secondsLeft, seconds}},
+                    step.settings, slackFor(radius, place));
+    return nearMovement;
 }
 
 /// How colliders move is only known in a step that takes time: in a first frame they all seem to stand.
@@ -88,14 +196,17 @@ void Ball::noticeSurroundings(Step& step) {
             passing_.addJumpsOnto(position(), surroundings);
         }
     }
+    if (justPlaced_) { // Such as its thrower's.
+        passing_.addCapsulesAt(path_.origin, step.settings.radius, surroundings);
+    }
     step.nearMovement = false;
     if (surroundings.isCalm()) {
         return;
     }
     const double reach = nearRadii * step.settings.radius;
     const double seconds = step.secondsLeft;
-    const double fastest =
-        length(velocity()) + length(angularVelocity()) * reach + length(widen(step.settings.gravity)) * seconds;
+    const double fastest = length(velocity()) + length(angularVelocity()) * reach +
+                           length(pullOn(step.settings, velocity()).acceleration) * seconds;
     step.nearMovement =
         surroundings.hasMovement(fits(seconds) ? arcBounds(elapsed_, elapsed_ + seconds, reach)
                                                : Box::around(position(), position(), reach + fastest * seconds));
@@ -111,7 +222,8 @@ void Ball::finishArc(Step& step) {
     // Between closing surfaces its flights get ever shorter, and never end.
     const int bounces = step.nearMovement && way < leastHop * step.settings.radius && !supported_ ? bouncesHere_ : 0;
     step.secondsLeft = std::max(step.secondsLeft - (duration_ - elapsed_), 0.0);
-    elapsed_ = duration_;
+    const double seconds = duration_ - std::exchange(elapsed_, duration_);
+    trace(step.track, seconds, step.secondsLeft);
     replan();
     ending_ = ending;
     bouncesHere_ = std::max(bouncesHere_, bounces);
@@ -121,12 +233,16 @@ void Ball::finishArc(Step& step) {
 }
 
 void Ball::finishStep(const Step& step) {
-    const double radius = step.settings.radius;
-    if (passing_.release({position(), 0, radius}, step.surroundings)) {
+    if (releasePassing(step.settings, step.surroundings)) {
         replan();
     }
+    watchArc(step);
+}
+
+void Ball::watchArc(const Step& step) const {
     if (Watch* watch = step.surroundings.watch) {
-        watch->setRegion(arcBounds(elapsed_, resting_ ? elapsed_ : std::max(duration_, elapsed_), nearRadii * radius));
+        watch->setRegion(
+            arcBounds(elapsed_, resting_ ? elapsed_ : std::max(duration_, elapsed_), nearRadii * step.settings.radius));
     }
 }
 
@@ -164,6 +280,7 @@ void Ball::setPosition(const Vec3& position) {
     resting_ = pumped_ = false;
     justPlaced_ = true;
     riding_.reset();
+    hold_.reset();
     passing_ = {};
 }
 
@@ -174,6 +291,7 @@ void Ball::setVelocity(const Vec3& velocity) {
     resting_ = resting_ && isZero(velocity);
     pumped_ = false;
     riding_.reset();
+    hold_.reset();
 }
 
 void Ball::setAngularVelocity(const Vec3& radiansPerSecond) {
@@ -216,9 +334,11 @@ std::optional<Collision> Ball::startArc(Step& step) {
     };
     BallContacts contacts;
     const auto fly = [&](bool gathered) {
-        path_.acceleration = widen(settings.gravity);
-        findEnd(step, infinity, slack, contacts, gathered);
+        const Pull pull = pullOn(settings, path_.velocity);
+        path_.acceleration = pull.acceleration;
+        findEnd(step, pull.seconds, slack, contacts, gathered);
     };
+    path_.velocity = inPlaneOf(settings, path_.velocity);
 
     // In open air, and off the middle of a face, there is no need to look around.
     if (ending == Ending::OpenAir) {
@@ -228,8 +348,8 @@ std::optional<Collision> Ball::startArc(Step& step) {
     if (ending == Ending::Face) {
         const Collision collision{path_.origin - endNormal_ * settings.radius, endNormal_,
                                   -dot(endNormal_, path_.velocity), endPart_};
-        if (rebound(settings, collision, {})) {
-            ending_ = Ending::OpenAir;
+        if (rebound(step, collision, {})) {
+            ending_ = hold_ ? Ending::Unknown : Ending::OpenAir;
             return report(collision);
         }
     }
@@ -259,7 +379,7 @@ std::optional<Collision> Ball::startArc(Step& step) {
             return std::nullopt;
         }
         const bool wedged = bouncesHere_ >= maxBouncesInPlace;
-        if (!wedged && rebound(settings, collision, worst.velocity)) {
+        if (!wedged && rebound(step, collision, worst.velocity)) {
             return report(collision);
         }
         const auto stopped = contacts.solve({path_.velocity, spin_ * settings.radius}, settings);
@@ -312,12 +432,17 @@ bool Ball::letWeakestPass(const Step& step, const BallContacts& contacts) {
 
 /// Bounces, unless the hop would be too small to matter. The less that a ball loses, the smaller that is, but even
 /// one that loses nothing has a smallest.
-bool Ball::rebound(const BallSettings& settings, const Collision& collision, const Vec3& surfaceVelocity) {
+bool Ball::rebound(const Step& step, const Collision& collision, const Vec3& surfaceVelocity) {
+    const BallSettings& settings = step.settings;
+    if (settings.sticks && collision.speed > 0) {
+        stickTo(*collision.part, step);
+        return true;
+    }
     const Surface& surface = collision.part->surface;
     const double restitution = surface.restitution.value_or(settings.restitution);
     const double smallest = leastHop * std::max(1 - square(restitution), 1e-3);
     if (collision.speed <= 0 ||
-        square(restitution * collision.speed) <= hopSpeed2(settings, collision.normal, smallest)) {
+        square(restitution * collision.speed + surface.boost) <= hopSpeed2(settings, collision.normal, smallest)) {
         return false;
     }
     const double impulse = (1 + restitution) * collision.speed;
@@ -330,6 +455,11 @@ bool Ball::rebound(const BallSettings& settings, const Collision& collision, con
     const Vec3 before = std::exchange(path_.velocity, limitLength(ball.linear, 2.0 * limits::maxMagnitude));
     if (!isZero(surfaceVelocity)) {
         limitPumping(before, collision.normal, surfaceVelocity);
+    }
+    path_.velocity += collision.normal * double{surface.boost};
+    if (settings.maxSpeed > 0) { // It still gets away from a surface that is faster than that.
+        const Vec3 limited = limitLength(path_.velocity, std::max<double>(settings.maxSpeed, length(before)));
+        path_.velocity = limited + collision.normal * std::max(dot(collision.normal, surfaceVelocity - limited), 0.0);
     }
     lastSurface_ = surfaceVelocity;
     ++bouncesHere_;
@@ -358,6 +488,8 @@ void Ball::limitPumping(const Vec3& before, const Vec3& normal, const Vec3& surf
 /// Ends the arc at the first obstacle, or where one search along it stops.
 void Ball::findEnd(const Step& step, double longest, double slack, const BallContacts& supports, bool gathered) {
     const double radius = step.settings.radius;
+    path_.velocity = inPlaneOf(step.settings, path_.velocity);
+    path_.acceleration = inPlaneOf(step.settings, path_.acceleration);
     spinning_ = !isZero(spin_) || !isZero(spinRate_);
     resting_ = !spinning_ && isZero(path_.velocity) && isZero(path_.acceleration);
     pumped_ = pumped_ && !resting_;
@@ -408,8 +540,8 @@ void Ball::findEnd(const Step& step, double longest, double slack, const BallCon
         const auto touch = firstBlock(measure, start, relative, radius, slack, span, !gathered);
         if (touch && touch->time <= duration_) {
             duration_ = touch->time;
-            const bool clean = touch->separation.feature == Feature::Face && touch->time > timePrecision &&
-                               touch->separation.distance <= radius + slack;
+            const bool clean = !step.settings.planeNormal && touch->separation.feature == Feature::Face &&
+                               touch->time > timePrecision && touch->separation.distance <= radius + slack;
             ending_ = mayEndOnFace && clean ? Ending::Face : Ending::Unknown;
             endNormal_ = touch->separation.normal;
             endPart_ = obstacle.part;
@@ -441,6 +573,10 @@ void Ball::exchange(Progress& progress) {
     progress("LastSurface", lastSurface_);
     progress("Pumped", pumped_);
     progress("Passing", passing_.keys());
+    bool isHeld = hold_.has_value();
+    Hold hold = hold_.value_or(Hold());
+    auto collider = static_cast<std::uint32_t>(hold.part.id);
+    progress.ifPresent("Stuck", isHeld, collider, hold.part.number, hold.position, hold.forward, hold.up);
     if (progress.isReading()) {
         progress.require(emptySearches_ >= 0 && emptySearches_ <= maxEmptySearches &&
                          (!rolls || (roll.secondsGone >= 0 && roll.secondsLeft > 0)));
@@ -455,6 +591,8 @@ void Ball::exchange(Progress& progress) {
         justPlaced_ = false;
         loadedRoll_ = rolls ? std::optional(roll) : std::nullopt;
         riding_ = rides ? std::optional(ridingVelocity) : std::nullopt;
+        hold.part.id = ColliderId{collider};
+        hold_ = isHeld ? std::optional(hold) : std::nullopt;
     }
 }
 

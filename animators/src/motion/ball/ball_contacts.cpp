@@ -1,10 +1,9 @@
 #include "motion/ball/ball_contacts.h"
 
+#include "motion/ball/air.h"
+
 namespace irranim::detail {
 namespace {
-
-/// mass * radius^2 / moment of inertia, for a solid sphere.
-constexpr double spinPerImpulse = 2.5;
 
 /// Whether `contact` adds nothing to `other`: the same plane, or an edge that lies in or behind it.
 bool isHiddenBy(const BallContact& contact, const BallContact& other, double radius, double slack) {
@@ -46,12 +45,22 @@ void BallContacts::gather(const Surroundings& surroundings, const Search& around
         }
         return 1.0;
     });
+    if (ball.planeNormal) {
+        flatten(ball);
+    }
     // Friction is relaxed in this order, which must not be the one in which colliders were added.
     if (std::any_of(begin(), end(), [&](const BallContact& contact) { return contact.part != begin()->part; })) {
         const Vec3 skew(0.3, 1, 0.1); // No two walls of a box are level along it.
         std::sort(begin(), end(), [&](const BallContact& a, const BallContact& b) {
             return dot(a.normal(), skew) > dot(b.normal(), skew);
         });
+    }
+}
+
+void BallContacts::flatten(const BallSettings& ball) {
+    removeIf([&](const BallContact& contact) { return maxAbs(inPlaneOf(ball, contact.normal())) < 1e-3; });
+    for (BallContact& contact : *this) {
+        contact.separation.normal = unit(inPlaneOf(ball, contact.normal()));
     }
 }
 

@@ -8,6 +8,9 @@
 
 namespace irranim::detail {
 
+/// mass * radius^2 / moment of inertia, for a solid sphere.
+inline constexpr double spinPerImpulse = 2.5;
+
 /// A ball's velocity, and its spin times its radius.
 struct BallVelocity {
     Vec3 linear, spin;
@@ -50,6 +53,8 @@ public:
     /// Seams and hidden edges within a flat surface are left out.
     void gather(const Surroundings& surroundings, const Search& around, const BallSettings& ball, double slack);
 
+    /// For a ball that keeps to a plane: turns the normals into that, and drops surfaces that lie along it.
+    void flatten(const BallSettings& ball);
     void append(const BallContact& contact) { contacts_.push_back(contact); }
     template <class Predicate> void removeIf(const Predicate& unwanted) { contacts_.removeIf(unwanted); }
     /// Whether a still contact shields a triangle, which the ball then cannot meet while it keeps that contact.

@@ -2,6 +2,8 @@
 
 #include "motion/ball/ball.h"
 
+#include "motion/ball/air.h"
+
 #include <functional>
 
 namespace irranim::detail {
@@ -71,8 +73,9 @@ double supportsFor(const BallContact& contact, Trajectory path, double radius) {
 double Ball::planSupported(const Step& step, BallContacts& contacts) {
     const BallSettings& settings = step.settings;
     const double radius = settings.radius;
-    const Vec3 gravity = widen(settings.gravity);
-    const double strength = length(gravity);
+    const Pull pull = pullOn(settings, path_.velocity);
+    const Vec3& gravity = pull.acceleration;
+    const double strength = length(widen(settings.gravity));
     path_.acceleration = gravity;
     // It leaves a surface that it would hop off by a twentieth of the slack, and an edge that it would fly over.
     contacts.removeIf([&](const BallContact& contact) {
@@ -85,7 +88,10 @@ double Ball::planSupported(const Step& step, BallContacts& contacts) {
                dot(around, around) > strength * radius;
     });
     if (contacts.empty() || strength == 0) {
-        return infinity;
+        for (const BallContact& contact : contacts) { // A wind may press it against them.
+            path_.acceleration -= contact.normal() * std::min(dot(contact.normal(), path_.acceleration), 0.0);
+        }
+        return pull.seconds;
     }
     // What parts too slowly to hop stays in touch, unless another surface lifts the ball off it.
     HalfSpaces moves;
@@ -140,7 +146,7 @@ double Ball::planSupported(const Step& step, BallContacts& contacts) {
     spinRate_ = (next.spin - now.spin) / (tick * radius);
 
     // The loads shift between several gripping surfaces, and no formula says when.
-    double longest = allTouch ? (gripping > 1 ? 8 * fullTick : infinity) : tick;
+    double longest = std::min(allTouch ? (gripping > 1 ? 8 * fullTick : infinity) : tick, pull.seconds);
     for (const BallContact& contact : contacts) {
         if (contact.load > 0) {
             longest = std::min(longest, supportsFor(contact, path_, radius));
@@ -202,6 +208,43 @@ std::optional<double> Ball::planRide(const Step& step, BallContacts& contacts, b
     path_ = {path_.origin, carried, {}};
     spin_ = now.spin;
     return seconds;
+}
+
+void Ball::stickTo(const ColliderPart& part, const Step& step) {
+    const Transform toLocal = part.isMoving() && !step.surroundings.frozen
+                                  ? step.surroundings.world->poseAt(part, step.secondsLeft).toLocal
+                                  : part.pose().toLocal;
+    const Transform facing =
+        step.settings.faceTravel && !isZero(path_.velocity) ? rotationOf(anglesOf(path_.velocity, {})) : attitude();
+    hold_ = {part.key, toLocal.point(path_.origin), toLocal.direction(facing.z), toLocal.direction(facing.y)};
+    jam();
+    setAttitude(facing);
+}
+
+bool Ball::followHold(const Step& step) {
+    const Surroundings& surroundings = step.surroundings;
+    const double radius = step.settings.radius;
+    const ColliderPart* holder = nullptr;
+    if (surroundings.world) { // This finds parts that have moved on from there, too.
+        surroundings.world->forEachPart(path_.origin, path_.origin, 2 * radius, {}, [&](const ColliderPart& part) {
+            holder = part.key == hold_->part ? &part : holder;
+        });
+    }
+    replan();
+    (void)surroundings.takeChange();
+    if (!holder) {
+        hold_.reset();
+        resting_ = false;
+        return false;
+    }
+    const Transform& pose = holder->pose().toWorld;
+    path_.origin = pose.point(hold_->position);
+    jam();
+    setAttitude(rotationAlong(pose.direction(hold_->forward), pose.direction(hold_->up)));
+    if (surroundings.watch) {
+        surroundings.watch->setRegion(Box::around(path_.origin, path_.origin, 2 * radius));
+    }
+    return true;
 }
 
 /// Goes on with the arc that it was saved in, unless the file has been edited so that it would take another.

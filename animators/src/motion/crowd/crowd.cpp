@@ -10,7 +10,7 @@
 namespace irranim::detail {
 namespace {
 
-using Role = CrowdAgent::Role;
+using Doing = CrowdAgent::Role;
 
 /// Ticks without headway after which one settles beside those at its goal; counts as held up; loses its patience; and
 /// lets others have a try.
@@ -103,7 +103,7 @@ void Crowd::lookAround(std::uint32_t index) {
     CrowdAgent& agent = agents_[index];
     Member& member = members_[index];
     member.firstContact = member.endOfContacts = static_cast<std::uint32_t>(contacts_.size());
-    if (agent.role == Role::Fixed) {
+    if (agent.role == Doing::Fixed) {
         member.turn = Turn::Done;
         return;
     }
@@ -125,7 +125,7 @@ void Crowd::lookAround(std::uint32_t index) {
         const Vec3 towards = distance > 0 ? offset / distance : Vec3(0.6, 0, 0.8) * (movesFirst ? -1.0 : 1.0);
         const double gap = distance - (1 + margin) * touching;
         const bool sharesGoal = level(agent.goal - other.goal).getLengthSQ() < square(agent.radius);
-        const bool leads = other.role == Role::Moving && agent.role == Role::Moving &&
+        const bool leads = other.role == Doing::Moving && agent.role == Doing::Moving &&
                            other.priority >= agent.priority &&
                            (movesFirst || other.manners.stuckTicks < ticksOfPatience) &&
                            (sharesGoal ? other.toGo < agent.toGo : isAhead(other, agent, towards));
@@ -138,7 +138,7 @@ void Crowd::lookAround(std::uint32_t index) {
             contacts_.push_back({towards, gap, otherIndex, leads});
             apart += distance < (1 - margin) * touching ? towards * gap : Vec3();
             member.touchesOneStanding =
-                member.touchesOneStanding || (other.role != Role::Moving && dot(towards, agent.wish) > 0);
+                member.touchesOneStanding || (other.role != Doing::Moving && dot(towards, agent.wish) > 0);
             if (gap < 0.5 * agent.stride && standsAtGoalOf(other, agent)) {
                 ++touchedAtGoal;
                 towardsThat = towards;
@@ -148,13 +148,13 @@ void Crowd::lookAround(std::uint32_t index) {
     member.endOfContacts = static_cast<std::uint32_t>(contacts_.size());
     const int stuckTicks = agent.manners.stuckTicks;
     const bool isNearEnough =
-        agent.role == Role::Returning || agent.toGo < (member.touchesOneStanding ? 2 : 0.5) * agent.radius;
+        agent.role == Doing::Returning || agent.toGo < (member.touchesOneStanding ? 2 : 0.5) * agent.radius;
     // Behind a single one who is not on the goal itself, it gets nearer by going round.
     const bool goesRound = touchedAtGoal == 1 && agent.toGo > 3 * agent.radius && stuckTicks < ticksToPush;
     if (const Vec3 right = rightOf(towardsThat); goesRound && dot(towardsThat, agent.wish) > 0) {
         wish = right * (dot(right, agent.wish) < 0 ? -agent.stride : agent.stride);
     }
-    agent.settles = (agent.role == Role::Moving && touchedAtGoal > 0 && !goesRound && stuckTicks >= ticksToSettle) ||
+    agent.settles = (agent.role == Doing::Moving && touchedAtGoal > 0 && !goesRound && stuckTicks >= ticksToSettle) ||
                     (isNearEnough && stuckTicks >= ticksOfPatience);
     const bool waits = std::exchange(agent.heldUp, false) || member.follows;
     wish = same(wish, agent.wish) ? wish : limitLength(wish, agent.stride);
@@ -168,10 +168,10 @@ bool Crowd::mayAsk(const CrowdAgent& agent, const Contact& contact) const {
     if (members_[contact.other].turn != Turn::Waiting) {
         return false;
     }
-    return (other.role != Role::Standing && !other.settles) ||
+    return (other.role != Doing::Standing && !other.settles) ||
            (agent.givesWay && (insists_ || !standsAtGoalOf(other, agent))) ||
            contact.gap < -2 * margin * (agent.radius + other.radius) ||
-           (agent.role == Role::Moving && agent.manners.stuckTicks >= ticksToPush && !standsAtGoalOf(other, agent));
+           (agent.role == Doing::Moving && agent.manners.stuckTicks >= ticksToPush && !standsAtGoalOf(other, agent));
 }
 
 bool Crowd::askForRoom(std::uint32_t index, const Vec3& wanted, int depth) {
@@ -202,7 +202,7 @@ Vec3 Crowd::freeMove(std::uint32_t index, const Vec3& wish, const Push& push, bo
         if (room < agent.stride && !(hoping && mayAsk(agent, contact))) {
             free.add(-contact.towards, -room);
             agent.heldUp = agent.heldUp || (other.stands() && dot(contact.towards, agent.wish) > room &&
-                                            (other.role == Role::Fixed || other.priority > agent.priority));
+                                            (other.role == Doing::Fixed || other.priority > agent.priority));
         }
     }
     if (push.distance > 0) {
@@ -320,7 +320,7 @@ void Crowd::decide(std::vector<CrowdAgent>& agents) {
     }
     findNeighbours();
     for (std::uint32_t index = 0; index < agents.size(); ++index) {
-        agents[index].move = agents[index].role == Role::Fixed ? agents[index].lastMove : Vec3();
+        agents[index].move = agents[index].role == Doing::Fixed ? agents[index].lastMove : Vec3();
         lookAround(index);
     }
     const auto takeTurn = [&](std::uint32_t index) {

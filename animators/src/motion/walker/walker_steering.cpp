@@ -6,7 +6,7 @@
 namespace irranim::detail {
 namespace {
 
-using Role = CrowdAgent::Role;
+using Doing = CrowdAgent::Role;
 
 /// In radii from a turn: where it starts to look for the one after.
 constexpr double lookPastTurns = 5;
@@ -133,7 +133,7 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
     agent.stride = speed * crowdTickSeconds;
     const auto goal = speed > 0 ? goalInCrowd(step) : std::nullopt;
     if (!goal) {
-        agent.role = speed > 0 ? Role::Standing : Role::Fixed;
+        agent.role = speed > 0 ? Doing::Standing : Doing::Fixed;
         agent.goal = widen(standsFor_);
         checkFloor(step);
         return;
@@ -142,7 +142,7 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
         return;
     }
     const bool stands = isAtRest();
-    agent.role = stands && !step.quarry ? Role::Returning : Role::Moving;
+    agent.role = stands && !step.quarry ? Doing::Returning : Doing::Moving;
     agent.heldUp = heldUp_;
     agent.isSteered = step.quarry || stands || (!course_.isEmpty() && !course_.isFor(*goal));
     if (phase_ == Phase::AtLeap) {
@@ -172,7 +172,7 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
     double pace = stopsAtTurn ? std::min(agent.stride, agent.toTurn) : agent.stride;
     if (step.quarry) {
         pace = std::min(pace, gapToQuarry(step, agent));
-        agent.role = pace > 0 ? Role::Moving : Role::Standing;
+        agent.role = pace > 0 ? Doing::Moving : Doing::Standing;
     }
     const bool holds = phase_ == Phase::Turning || course_.turn().by != Course::By::Walking || agent.toTurn == 0;
     agent.wish = holds ? Vec3() : toTurn * (pace / agent.toTurn);
@@ -218,7 +218,7 @@ void Walker::glide(Step& step, const CrowdAgent& agent) {
     const Vec3& move = agent.move;
     // It faces where it wants to go as much as where it is pushed.
     const Vec3 facing =
-        agent.role == Role::Moving ? move + agent.wish * 0.5 : (agent.role == Role::Returning ? agent.wish : Vec3());
+        agent.role == Doing::Moving ? move + agent.wish * 0.5 : (agent.role == Doing::Returning ? agent.wish : Vec3());
     if (!isZero(facing) && dot(facing, agent.wish) > 0 && step.gait.faceTravel) {
         aim(step, facing, facing);
     }
@@ -237,7 +237,7 @@ void Walker::glide(Step& step, const CrowdAgent& agent) {
 void Walker::accept(Step& step, const CrowdAgent& agent) {
     manners_ = agent.manners;
     heldUp_ = agent.heldUp;
-    if (agent.role == Role::Fixed) {
+    if (agent.role == Doing::Fixed) {
         return;
     }
     if (agent.mayLeap) {
@@ -255,8 +255,8 @@ void Walker::accept(Step& step, const CrowdAgent& agent) {
         }
         return;
     }
-    const bool stands = agent.role == Role::Returning || (agent.role == Role::Standing && !step.quarry);
-    if (agent.role == Role::Standing && stands && !isZero(agent.move) && agent.givesWay) {
+    const bool stands = agent.role == Doing::Returning || (agent.role == Doing::Standing && !step.quarry);
+    if (agent.role == Doing::Standing && stands && !isZero(agent.move) && agent.givesWay) {
         home_ = narrow(expectedFeet());
     }
     glide(step, agent);
