@@ -430,7 +430,7 @@ TEST(BallsInTheCastle, NeitherEscapeNorGainEnergy) {
         table.runTo(8, [&] {
             noneEscapes();
             for (const BounceAnimator* ball : table.balls) {
-                ASSERT_LT(ball->getVelocity().getLength(), 60) << seed;
+                ASSERT_LT(ball->getVelocity().getLength(), 40) << seed;
             }
         });
     }

@@ -39,6 +39,24 @@ TEST_F(Heap, ASteadyFrameAllocatesNothing) {
     EXPECT_GT(events, 30);
 }
 
+TEST_F(Heap, BallsThatMeetAllocateNothing) {
+    addSolid({-2, 0, -2}, {2, 3, 2});
+    Dice dice(1);
+    BounceSettings ball;
+    ball.world = world();
+    ball.hitsBalls = true;
+    ball.restitution = 1;
+    ball.friction = 0;
+    for (int i = 0; i < 20; ++i) {
+        ball.initialVelocity = dice.inCube(4);
+        attach(addNode({0.18F * static_cast<float>(i) - 1.7F, i % 2 == 0 ? 1.F : 2.F, 0}), ball);
+    }
+    runTo(60);
+    const std::size_t before = heapUse().allocations;
+    runTo(70);
+    EXPECT_EQ(heapUse().allocations - before, 0U);
+}
+
 TEST_F(Heap, ClipsFadesAndJointLookAtsAllocateNothing) {
     auto* robot = scene->addAnimatedMeshSceneNode(scene->getMesh(IRRANIM_SOURCE_DIR "/media/robot.b3d"));
     WaypointSettings walk;

@@ -86,6 +86,8 @@ ISceneNode* addZoo(Stage& stage, unsigned seed) {
         ball.layers = 3;
         ball.restitution = dice.between(0, 1);
         ball.initialVelocity = dice.direction() * 5;
+        ball.hitsBalls = ball.restitution < 0.6F;
+        ball.drag = ball.restitution < 0.3F ? 0.02F : 0;
         attach(add(dice.inCube(2) + vector3df(4, 4, 0)), ball);
     }
 

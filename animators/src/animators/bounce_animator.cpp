@@ -124,6 +124,7 @@ public:
             meeter_->join(nullptr);
         }
         model_ = ModelAxis(s.forward);
+        isPlain_ = !meeter_ && !s.faceTravel && !s.sticks;
         if (!launched_ && !same(s.initialVelocity, before.initialVelocity)) {
             changedBall().setVelocity(widen(s.initialVelocity));
         }
@@ -171,7 +172,7 @@ public:
 
     template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
         // The short cut: the world has told of nothing near it, and its arc outlasts the frame.
-        if (meeter_ && meeter_->isMoved()) {
+        if (!isPlain_ && meeter_ && meeter_->isMoved()) {
             showInGroup(node, parent);
         } else if (isQuiet(parent) && !watch_.isDisturbed() && placement_.isPlainlyUntouched(node) &&
                    (isFrozen() || ball_.coast(milliseconds * 1e-3))) {
@@ -307,7 +308,7 @@ private:
         if (moved || !parent.isWorld()) {
             placement_.setPosition(node, parent, ball_.position());
         }
-        if (settings_.faceTravel || ball_.isStuck()) {
+        if (!isPlain_ && (settings_.faceTravel || ball_.isStuck())) {
             face(node, parent);
         } else if (spun && settings_.spin && !isFacingOverridden(node)) {
             placement_.setRotation(node, parent, ball_.attitude());
@@ -442,6 +443,7 @@ private:
         }
     }
 
+    bool isPlain_ = true; ///< It has none of the settings that a frame has to look at.
     Watch watch_;
     Ball ball_;
     bool launched_ = false; ///< The initial velocity is no longer its velocity.

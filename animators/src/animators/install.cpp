@@ -109,7 +109,7 @@ private:
         }
         const std::string fullName = std::string(names::prefix).append(trimmed(typeName));
         const AnimatorType* meant = typeNamed(fullName);
-        report(describeNode(&target) + ": Type is " + quoted(typeName) +
+        report(describeNode(&target) + ": Type is " + inQuotes(typeName) +
                ", which is not an animator of this library or of another factory" +
                (meant ? std::string("; write ") + meant->name : ""));
         return nullptr;

@@ -306,7 +306,7 @@ private:
         const auto joint = findJoint(node);
         if (!joint || !worldTransform(node).inverse()) {
             reportOnce(Fault::Missing, node,
-                       "Joint is " + quoted(settings_.joint) +
+                       "Joint is " + inQuotes(settings_.joint) +
                            ", but the node has no skinned mesh with such a joint, or has a scale of 0");
             return;
         }

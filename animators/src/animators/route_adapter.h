@@ -224,7 +224,7 @@ protected:
             }
             self().showForEvent(node, parent, step);
             inEvent_ = true;
-            announce(event);
+            tellOf(event);
             inEvent_ = false;
             if (!this->isStillOn(node)) {
                 return false;
@@ -323,7 +323,7 @@ private:
         return (event == Event::Waypoint && onWaypoint_) || (event == Event::Finish && onFinish_) ||
                (event == Event::Blocked && onBlocked_) || (event == Event::Link && onLink_);
     }
-    void announce(Walker::Event event) const {
+    void tellOf(Walker::Event event) const {
         if (event == Walker::Event::Waypoint) {
             onWaypoint_(walker_.waypointIndex());
         } else if (event == Walker::Event::Link) {

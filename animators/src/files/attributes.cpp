@@ -66,7 +66,7 @@ int AttributeReader::takeVersion() {
         (parseInto(version, *text) && version >= 1 && version <= formatVersion && std::trunc(version) == version)) {
         return static_cast<int>(version);
     }
-    complain("Version is " + quoted(*text) + ", but this library reads versions 1 to " + textOf(formatVersion) +
+    complain("Version is " + inQuotes(*text) + ", but this library reads versions 1 to " + textOf(formatVersion) +
              "; only what it knows is loaded");
     return formatVersion + 1;
 }
@@ -107,7 +107,7 @@ bool AttributeReader::takeInto(Attribute& attribute, std::string_view name, cons
 void AttributeReader::finish() const {
     for (const Attribute& attribute : attributes_) {
         if (!attribute.taken) {
-            complain("unknown attribute " + quoted(attribute.name));
+            complain("unknown attribute " + inQuotes(attribute.name));
         }
     }
 }

@@ -95,7 +95,7 @@ ISceneNode* LoadContext::resolve(const std::string& text, const std::string& sub
     }
     const bool isKey = text.rfind('@', 0) == 0 && text.find_first_not_of("0123456789", 1) == std::string::npos;
     const char* cause = isKey ? "what it referred to was not saved with it" : "no node has that name or id";
-    report(subject + " is " + quoted(text) +
+    report(subject + " is " + inQuotes(text) +
            ", an unresolved reference: " + (found ? "several nodes have that name or id" : cause));
     return nullptr;
 }

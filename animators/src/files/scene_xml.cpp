@@ -194,7 +194,7 @@ private:
                 return !isOneOf(setting.name, {"Type", "IsEnabled"});
             })) {
             const std::string node = open_.size() > 1 ? open_[open_.size() - 2].name : "";
-            result_.complaints.push_back((node.empty() ? "" : "node " + quoted(node) + ": ") + "the animator on " +
+            result_.complaints.push_back((node.empty() ? "" : "node " + inQuotes(node) + ": ") + "the animator on " +
                                          tags_.placeOf(opening.name) + " has no Type, so it is left out");
         }
         const bool isOurs = names::isOurs(type);

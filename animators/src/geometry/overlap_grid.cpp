@@ -8,9 +8,9 @@ namespace {
 
 /// Two rings of a packed crowd. More only take more memory.
 constexpr std::size_t usualOverlaps = 18;
-/// With rows of this width, a box is in no more than 2 + 1/2 of them on average, whatever their sizes.
+/// With rows of between half this and this width, a box is in no more than three on average, whatever their sizes.
 constexpr double rowInRmsWidths = 2;
-constexpr std::size_t mostRowsOnAverage = 3;
+constexpr std::size_t mostRowsOnAverage = 4;
 
 double rowWidthFor(const std::vector<Box>& boxes) {
     double squares = 0;
@@ -22,7 +22,7 @@ double rowWidthFor(const std::vector<Box>& boxes) {
     // A power of two, so that the sum's rounding has no say. Rows' numbers must fit 32 bits.
     const double width =
         std::max({rowInRmsWidths * std::sqrt(squares / static_cast<double>(boxes.size())), 1e-8 * furthest, 1e-30});
-    return std::ldexp(1.0, std::ilogb(width) + 1);
+    return std::ldexp(1.0, std::ilogb(width));
 }
 
 /// Bits that sort as the numbers do.

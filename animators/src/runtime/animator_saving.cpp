@@ -101,7 +101,7 @@ void AnimatorCore::readProgress(AttributeReader& in, int version, AnimatorCore& 
     }
     for (const Progress::Entry& entry : progress->entries()) {
         if (!entry.taken && version <= formatVersion) {
-            in.complain("State has " + quoted(entry.name) + ", which is unknown or given twice; the rest is used");
+            in.complain("State has " + inQuotes(entry.name) + ", which is unknown or given twice; the rest is used");
         }
     }
     if (hasClock && frame_) {
@@ -118,7 +118,7 @@ void AnimatorCore::resolve(bool isWorld, const std::string& text, const std::str
         world_.set(static_cast<CollisionQuery*>(static_cast<CollisionWorld*>(node)));
     } else {
         if (node) {
-            report(subject + " is " + quoted(text) + ", which is not a collision world");
+            report(subject + " is " + inQuotes(text) + ", which is not a collision world");
         }
         world_.lose();
         silence(Fault::LostWorld);

@@ -55,7 +55,7 @@ bool AnimatorCore::edit(Describe fields, std::string_view name, std::string_view
         std::find_if(all.begin(), all.end(), [&](const Field& f) { return equalIgnoringCase(f.name, name); });
     std::string complaint;
     if (field == all.end()) {
-        complaint = "unknown setting " + quoted(name);
+        complaint = "unknown setting " + inQuotes(name);
     } else if (field->isReference()) {
         complaint = std::string(field->name) + " is a reference, which only setSettings() can change";
     } else {

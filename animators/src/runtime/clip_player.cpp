@@ -81,7 +81,7 @@ std::optional<std::string> ClipPlayer::start(ISceneNode& node, const Clips& clip
     if (!clip.name.empty()) {
         if (mesh.getMeshType() != irr::scene::EAMT_MD2 ||
             !static_cast<irr::scene::IAnimatedMeshMD2&>(mesh).getFrameLoop(clip.name.c_str(), first, last, md2Rate)) {
-            return std::string(name) + " is " + quoted(clip.name) +
+            return std::string(name) + " is " + inQuotes(clip.name) +
                    ", but the mesh is not an MD2 with a clip of that name";
         }
     } else if (static_cast<irr::u32>(last) > mesh.getFrameCount()) {

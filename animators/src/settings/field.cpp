@@ -76,7 +76,7 @@ std::string faultIn(const std::vector<Waypoint>& waypoints) {
         return "a list of " + numberText(waypoints.size());
     }
     const auto bad = std::find_if_not(waypoints.begin(), waypoints.end(), isGood);
-    return bad == waypoints.end() ? "" : quoted(textOf(*bad)) + " at index " + numberText(bad - waypoints.begin());
+    return bad == waypoints.end() ? "" : inQuotes(textOf(*bad)) + " at index " + numberText(bad - waypoints.begin());
 }
 
 } // namespace
@@ -163,11 +163,11 @@ std::string Field::allowed() const {
 }
 
 std::string Field::complaint(std::optional<std::string_view> given) const {
-    std::string shown = given ? quoted(*given) : "";
+    std::string shown = given ? inQuotes(*given) : "";
     if (const auto* waypoints = std::get_if<std::vector<Waypoint>*>(&value); waypoints && !isValid()) {
         shown = faultIn(**waypoints);
     } else if (!given) {
-        shown = quoted(text());
+        shown = inQuotes(text());
     }
     return std::string(name) + " is " + shown + ", but must be " + allowed();
 }

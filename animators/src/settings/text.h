@@ -28,7 +28,7 @@ template <class Number> std::string numbersText(const std::vector<Number>& value
 
 std::string_view trimmed(std::string_view text);
 /// In quotes and cut short, for a message.
-std::string quoted(std::string_view text);
+std::string inQuotes(std::string_view text);
 
 /// Reads words that are set apart by spaces, commas or brackets.
 class Words {

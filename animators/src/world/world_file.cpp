@@ -82,8 +82,9 @@ void takeColliderAttribute(AttributeReader::Attribute& attribute, SavedColliders
 ColliderBuilder::Complaint build(ColliderBuilder& builder, std::string text, LoadContext& load,
                                  const std::string& subject) {
     const std::string wrongForm =
-        quoted(text) + " must be one of: node NAME; mesh NAME; plane NX NY NZ D; quad and 12 numbers; triangles and 9 "
-                       "numbers for each, perhaps with on NAME; capsule RADIUS HEIGHT FOOT_OFFSET on NAME";
+        inQuotes(text) +
+        " must be one of: node NAME; mesh NAME; plane NX NY NZ D; quad and 12 numbers; triangles and 9 "
+        "numbers for each, perhaps with on NAME; capsule RADIUS HEIGHT FOOT_OFFSET on NAME";
     const std::string_view kind = std::string_view(text).substr(0, text.find_first_of(" \t\r\n"));
     const auto is = [&](const char* name) { return equalIgnoringCase(kind, name); };
     if (is("node") || is("mesh")) {

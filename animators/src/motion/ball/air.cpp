@@ -9,12 +9,12 @@ constexpr double speedChange = 0.015;
 constexpr int maxArcs = 100'000;
 
 /// Gravity's own, and the line to a target.
-struct Aim {
+struct Bearing {
     Vec3 up, ahead;
     double distance, height;
 };
 
-std::optional<Vec3> launchInVacuum(const Aim& aim, double gravity, double speed, bool isHigh) {
+std::optional<Vec3> launchInVacuum(const Bearing& aim, double gravity, double speed, bool isHigh) {
     // The squared time of flight is a root of a quadratic.
     const double half = square(speed) - gravity * aim.height;
     const double way2 = square(aim.distance) + square(aim.height);
@@ -28,14 +28,15 @@ std::optional<Vec3> launchInVacuum(const Aim& aim, double gravity, double speed,
                        : aim.up * speed;
 }
 
-/// From the target to where a shot comes nearest to it, on its way up or else on its way down.
+/// From the target to where a shot first comes nearest to it, or else to where it comes down to the target's height.
 Vec3 missOf(const BallSettings& ball, const Vec3& way, const Vec3& velocity, const Vec3& up, bool afterTop) {
     Trajectory arc{-way, velocity, {}};
     for (int arcs = 0; arcs < maxArcs; ++arcs) {
         const Pull pull = pullOn(ball, arc.velocity);
         arc.acceleration = pull.acceleration;
         const auto recedesAt = [&](double time) {
-            return dot(arc.at(time), arc.velocityAt(time)) >= 0 && (!afterTop || dot(arc.velocityAt(time), up) <= 0);
+            return afterTop ? dot(arc.velocityAt(time), up) <= 0 && dot(arc.at(time), up) <= 0
+                            : dot(arc.at(time), arc.velocityAt(time)) >= 0;
         };
         if (pull.seconds == infinity) {
             break;
@@ -110,7 +111,7 @@ std::optional<Vec3> launchVelocityFor(const BallSettings& ball, const Vec3& way,
     const Vec3 gravity = inPlaneOf(ball, widen(ball.gravity));
     const Vec3 inPlane = inPlaneOf(ball, way);
     const Vec3 up = isZero(gravity) ? (isZero(inPlane) ? upward(1) : unit(inPlane)) : -unit(gravity);
-    const Aim aim{up, unit(across(inPlane, up)), length(across(inPlane, up)), dot(inPlane, up)};
+    const Bearing aim{up, unit(across(inPlane, up)), length(across(inPlane, up)), dot(inPlane, up)};
     const auto plain = launchInVacuum(aim, length(gravity), speed, isHigh);
     if (ball.drag == 0 || isZero(inPlane)) {
         return plain;
@@ -118,8 +119,10 @@ std::optional<Vec3> launchVelocityFor(const BallSettings& ball, const Vec3& way,
     // Drag brings the two arcs closer together, so each is approached from its own side.
     const Vec3 outermost = (isHigh && !isZero(gravity) ? unit(up + aim.ahead * 0.05) : unit(inPlane)) * speed;
     const bool afterTop = isHigh && !isZero(gravity);
-    const auto found = homeIn(ball, inPlane, plain.value_or(outermost), up, afterTop);
-    return found || !plain ? found : homeIn(ball, inPlane, outermost, up, afterTop);
+    auto found = homeIn(ball, inPlane, plain.value_or(outermost), up, afterTop);
+    found = found || !plain ? found : homeIn(ball, inPlane, outermost, up, afterTop);
+    // Near the end of its range, the high arc too may get there on its way up.
+    return found || !afterTop ? found : homeIn(ball, inPlane, plain.value_or(outermost), up, false);
 }
 
 } // namespace irranim::detail

@@ -143,6 +143,10 @@ void BallGroup::gatherMembers(std::uint32_t timeMs, std::uint32_t milliseconds) 
     drivers_.resize(kept);
     members_.resize(kept);
     hasLeavers_ = hasPairs_ = isQuiet_ = false;
+    // So that a first impact allocates nothing.
+    const auto reserve = [&](auto&... lists) { (lists.reserve(2 * drivers_.capacity() + 16), ...); };
+    reserve(events_, changed_, seeds_, grown_, extraPairs_, cluster_, solved_, knocks_, newKnocks_, spheres_,
+            contacts_);
 }
 
 void BallGroup::takeUp(BallDriver& driver) {
@@ -178,10 +182,17 @@ Ball::Step BallGroup::stepOf(const BallDriver& driver) {
 void BallGroup::plan(std::uint32_t index) {
     BallDriver& driver = *members_[index].driver;
     Ball::Step step = stepOf(driver);
+    const Vec3 before = driver.ball.velocity();
     while (const auto collision = driver.ball.plan(step, &driver.company.arc)) {
         if (driver.listens) {
             knocks_.push_back({index, none, *collision});
         }
+    }
+    // What was to be taken back at the tick's end may be gone already.
+    if (Vec3& afterTick = driver.company.afterTick; !same(driver.ball.velocity(), before) &&
+                                                    dot(afterTick, driver.ball.velocity() * 2.0 + afterTick) > 0 &&
+                                                    length(driver.ball.velocity() - before) > 0.1 * length(afterTick)) {
+        afterTick = {};
     }
     noteNewArc(index);
 }

@@ -3,7 +3,7 @@
 namespace irranim::detail {
 namespace {
 
-constexpr int maxRounds = 1000;
+constexpr int maxReflections = 1000;
 constexpr int maxRelaxations = 200;
 /// Of the blow's speed: closing more slowly than this is rounding.
 constexpr double leastShare = 1e-9;
@@ -31,7 +31,7 @@ bool passBlowOn(std::vector<Sphere>& spheres, std::vector<PairContact>& contacts
         return -contact.parting(spheres[contact.a], spheres[contact.b]);
     };
     double blow = 0;
-    for (int round = 0; round < maxRounds; ++round) {
+    for (int round = 0; round < maxReflections; ++round) {
         double fastest = 0;
         for (PairContact& contact : contacts) {
             fastest = std::max(fastest, closingOf(contact));
@@ -75,6 +75,13 @@ bool passBlowOn(std::vector<Sphere>& spheres, std::vector<PairContact>& contacts
 }
 
 std::optional<double> timeOfImpact(const Trajectory& relative, double radii, double slack, double limit) {
+    // Most pairs fly under one gravity, and pass each other or part.
+    if (const double approach = -dot(relative.origin, relative.velocity);
+        isZero(relative.acceleration) &&
+        (approach <= 0 ||
+         square(approach) < relative.velocity.getLengthSQ() * (relative.origin.getLengthSQ() - square(radii)))) {
+        return std::nullopt;
+    }
     const auto measure = [](const Vec3& offset) {
         const double distance = length(offset);
         return Separation{distance, {}, distance > 0 ? offset / distance : upward(1), {}, Feature::Face};

@@ -20,7 +20,7 @@ constexpr double partingRate = 6;
 /// In radii: a way so short that it cannot take a ball through a surface that it knows of.
 constexpr double safeWay = 0.3;
 /// Of a tick: what is solved for less than this says nothing of forces.
-constexpr double leastShare = 0.1;
+constexpr double leastTickShare = 0.1;
 
 } // namespace
 
@@ -195,14 +195,17 @@ void HeapSolver::keepOutOfWalls(Member& member) {
         return;
     }
     HalfSpaces allowed;
+    double fastestWall = 0;
     std::for_each(walls_.begin() + member.firstWall, walls_.begin() + member.endOfWalls, [&](const Contact& wall) {
+        fastestWall = std::max(fastestWall, length(spheres_[wall.b].motion.linear));
         allowed.add(wall.normal, dot(wall.normal, spheres_[wall.b].motion.linear) - std::max(wall.gap, 0.0) / seconds_);
     });
     const auto own = allowed.project(velocity);
     const auto whole = allowed.project(velocity + member.shift / seconds_);
-    if (own && whole) {
+    // What a wedge would squeeze out faster is crushed, as a single ball is.
+    if (own && whole && length(own->point) <= 1.001 * length(velocity) + maxSqueeze * fastestWall) {
         velocity = own->point;
-        member.shift = (whole->point - velocity) * seconds_;
+        member.shift = limitLength((whole->point - velocity) * seconds_, 2 * length(member.shift));
     }
 }
 
@@ -234,7 +237,7 @@ void HeapSolver::bounce(std::vector<Knock>& knocks) {
 }
 
 void HeapSolver::keepLoads() {
-    const bool tellsForces = seconds_ > leastShare * ballTickSeconds;
+    const bool tellsForces = seconds_ > leastTickShare * ballTickSeconds;
     for (const Member& member : members_) {
         Company& company = member.driver->company;
         company.pressed = !tellsForces;
@@ -269,8 +272,27 @@ double HeapSolver::energy() const {
     return sum;
 }
 
+/// Neither loads that no longer hold nor a wedge of moving surfaces may throw the heap about.
+void HeapSolver::limitGain(double energyBefore, double fastestSquared) {
+    const bool isPushed =
+        std::any_of(members_.begin(), members_.end(), [](const Member& member) { return member.nearMovement; });
+    const double after = energy();
+    for (std::size_t i = 0; after > energyBefore && i < members_.size(); ++i) {
+        BallVelocity& motion = spheres_[members_[i].sphere].motion;
+        const double share = std::sqrt(energyBefore / after);
+        const double most = std::sqrt(fastestSquared);
+        motion = isPushed ? BallVelocity{limitLength(motion.linear, most), limitLength(motion.spin, 2 * most)}
+                          : BallVelocity{motion.linear * share, motion.spin * share};
+    }
+}
+
 void HeapSolver::solve(std::vector<Knock>& knocks) {
     const double before = energy();
+    double fastest = 0;
+    for (const Sphere& sphere : spheres_) {
+        fastest =
+            std::max(fastest, sphere.motion.linear.getLengthSQ() * (sphere.inverseMass > 0 ? 1 : square(maxSqueeze)));
+    }
     loads_.assign(spheres_.size(), 0);
     shifts_.assign(spheres_.size(), {});
     for (const std::vector<Contact>* contacts : {&pairs_, &walls_}) {
@@ -290,16 +312,8 @@ void HeapSolver::solve(std::vector<Knock>& knocks) {
         engageContacts();
         relax(false);
     }
-    // Loads that no longer hold must not throw the heap about.
-    const bool isPushed =
-        std::any_of(members_.begin(), members_.end(), [](const Member& member) { return member.nearMovement; });
-    if (const double after = energy(); after > before && !isPushed) {
-        for (Sphere& sphere : spheres_) {
-            sphere.motion = {sphere.motion.linear * std::sqrt(before / after),
-                             sphere.motion.spin * std::sqrt(before / after)};
-        }
-    }
-    if (seconds_ > leastShare * ballTickSeconds) {
+    limitGain(before, fastest);
+    if (seconds_ > leastTickShare * ballTickSeconds) {
         shiftApart();
     }
     for (Member& member : members_) {

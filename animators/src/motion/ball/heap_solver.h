@@ -50,6 +50,7 @@ private:
     /// Returns the deepest overlap that it has found, in radii.
     double shiftApart(const Contact& contact);
     void shiftApart();
+    void limitGain(double energyBefore, double fastestSquared);
     void keepOutOfWalls(Member& member);
     void bounce(std::vector<Knock>& knocks);
     void keepLoads();
