@@ -21,7 +21,8 @@ double lengthOfLink(const Vec3& way) {
 
 void Walker::plan(const Step& step, const Vec3& from, const Vec3f& goal) {
     step.ways->plan(narrow({from.X, lastLook_.Y, from.Z}), goal, course_);
-    ticksToReplan_ = 0;
+    // The way back to where it stood is no new try at its waypoint.
+    ticksToReplan_ = phase_ == Phase::Stranded && !step.quarry ? ticksToReplan_ : 0;
     if (const int attempt = std::exchange(swerve_, 0); attempt > 0 && course_.isOnMesh()) {
         swerve(step, {from.X, lastLook_.Y, from.Z}, attempt);
     }
