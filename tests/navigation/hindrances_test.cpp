@@ -19,4 +19,31 @@ TEST_P(Hindrances, AllWhoWaitBehindADoorGoOnWhenItOpens) {
     EXPECT_LT(runUntilFinished(60), 60);
 }
 
+TEST_P(Hindrances, WalksOnALiftThatHasLeftTheMesh) {
+    floor();
+    ISceneNode* lift = addSolid({-4, 0, -4}, {4, 0.2F, 4});
+    Unit& unit = add(GetParam(), {-3, 0.2F, 0});
+    convey(lift, {0, 1, 0});
+    runTo(3);
+    unit.route->goTo({2, 3.2F, 0});
+    runTo(6, [&] { ASSERT_NEAR(unit.place().Y, lift->getPosition().Y + 0.1, 0.03); });
+    EXPECT_NEAR(unit.place().X, 2, 1e-3);
+    EXPECT_EQ(unit.finishes, 1);
+}
+
+TEST_P(Hindrances, TakesAPathAgainOnceItIsOffABoat) {
+    world()->addPlane({{0, -8, 0}, {0, 1, 0}});
+    addSolid({0, -1, -9}, {12, 0, 9});
+    addSolid({4, 0, -3}, {5, 3, 3});
+    drive(addSolid({-10, -1, -2}, {0, 0, 2}), [](ISceneNode& node, double time) {
+        node.setPosition({-5, static_cast<float>(-0.5 + 0.02 * std::sin(2 * time)), 0});
+    });
+    Unit& unit = add(GetParam(), {-5, 0, 0});
+    runTo(3);
+    unit.route->goTo({9, 0, 0});
+    runTo(14, [&] { ASSERT_NEAR(unit.place().Y, 0, 0.03); });
+    EXPECT_TRUE(near(unit.place(), {9, 0, 0}, 1e-3));
+    EXPECT_EQ(unit.blocks, 0);
+}
+
 } // namespace irranim::test

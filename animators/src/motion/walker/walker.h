@@ -248,6 +248,9 @@ private:
     static bool isUnsettled(const Step& step, const Vec3& feet, double reach) {
         return isUnsettled(step.gait, *step.ways, feet, reach);
     }
+    static bool isOnUnsettledFloor(const Step& step, const Vec3& feet);
+    /// Whether it stands on a floor that moves, and that the mesh does not have there.
+    bool isAdrift(const Step& step, const Vec3& feet);
     void forgetSlope();
     /// While it stands.
     void checkFloor(const Step& step);
@@ -275,6 +278,9 @@ private:
     // In walker_steering.cpp.
     /// Nothing off the mesh.
     std::optional<bool> sees(const Vec3f& place, const Vec3& feet, const Step& step);
+    /// Whether its floor has left the mesh that its course is on, or it has come onto the mesh with a course that is
+    /// not.
+    bool hasChangedGround(const Step& step);
     void keepToCourse(const Step& step, const Vec3& feet, double stride, bool onBeat);
     void keepUpWith(const Vec3f& goal, const Step& step, const Vec3& feet, bool onBeat);
     [[nodiscard]] std::optional<Vec3f> goalInCrowd(const Step& step) const;

@@ -20,11 +20,16 @@ double lengthOfLink(const Vec3& way) {
 } // namespace
 
 void Walker::plan(const Step& step, const Vec3& from, const Vec3f& goal) {
-    step.ways->plan(narrow({from.X, lastLook_.Y, from.Z}), goal, course_);
+    const Vec3 feet(from.X, lastLook_.Y, from.Z);
+    if (isAdrift(step, feet)) { // It goes straight, and feels its way.
+        course_.set({}, narrow(feet), goal, false, [](LinkId) { return std::optional<float>(); });
+    } else {
+        step.ways->plan(narrow(feet), goal, course_);
+    }
     // The way back to where it stood is no new try at its waypoint.
     ticksToReplan_ = phase_ == Phase::Stranded && !step.quarry ? ticksToReplan_ : 0;
     if (const int attempt = std::exchange(swerve_, 0); attempt > 0 && course_.isOnMesh()) {
-        swerve(step, {from.X, lastLook_.Y, from.Z}, attempt);
+        swerve(step, feet, attempt);
     }
 }
 
@@ -118,7 +123,8 @@ void Walker::waitForLeap() {
 bool Walker::passTurn(const Step& step) {
     // Over a ledge that is only just a step high, its feet may have missed the floor that the path is on.
     if (const Vec3f& turn = course_.turn().place;
-        course_.isOnMesh() && std::abs(turn.Y - expectedFeet().Y) > step.gait.stepHeight + step.gait.radius) {
+        course_.isOnMesh() && std::abs(turn.Y - expectedFeet().Y) > step.gait.stepHeight + step.gait.radius &&
+        !isOnUnsettledFloor(step, expectedFeet())) {
         forgetSlope();
         lastLook_.Y = turn.Y;
     }

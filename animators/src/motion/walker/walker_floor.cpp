@@ -19,6 +19,20 @@ Ground Walker::ground(const Step& step, bool onMesh) const {
     return {*step.world, step.gait, step.quarry ? step.gait.speed : legSpeed(step.gait), onMesh};
 }
 
+bool Walker::isOnUnsettledFloor(const Step& step, const Vec3& feet) {
+    const Vec3 reach = upward(std::max<double>(step.gait.stepHeight, 0.25 * step.gait.radius));
+    return isUnsettled(step, feet, 0) &&
+           step.world->castCapsule(feet + reach, feet - reach, 0.1 * step.gait.radius, 0, Caster::Among::Unsettled);
+}
+
+bool Walker::isAdrift(const Step& step, const Vec3& feet) {
+    if (!step.ways->mesh || !isOnUnsettledFloor(step, feet)) {
+        return false;
+    }
+    const auto trace = step.ways->mesh->trace(foothold_, feet, feet);
+    return !trace || std::abs(trace->endHeight - feet.Y) > step.gait.stepHeight;
+}
+
 void Walker::forgetSlope() {
     if (floorIsKnown_ || !isZero(floorSlope_)) {
         lastLook_ = expectedFeet();
@@ -43,7 +57,8 @@ std::optional<Caster::Hit> Walker::floorOnMesh(const Step& step, const Ground& b
                                                const Vec3& to) {
     const auto floor = below.nearFloor(to);
     const auto trace = step.ways->mesh ? step.ways->mesh->trace(foothold_, from, to) : std::nullopt;
-    if (!trace || trace->share < 1 || (floor && floor->point.Y > trace->endHeight - below.stride())) {
+    if (!trace || trace->share < 1 ||
+        (floor && (floor->point.Y > trace->endHeight - below.stride() || isOnUnsettledFloor(step, floor->point)))) {
         return floor;
     }
     const auto meant = below.nearFloor({to.X, trace->endHeight, to.Z});

@@ -38,6 +38,14 @@ std::optional<bool> Walker::sees(const Vec3f& place, const Vec3& feet, const Ste
                  : std::nullopt;
 }
 
+bool Walker::hasChangedGround(const Step& step) {
+    if (course_.isOnMesh()) {
+        return !step.ways->isAllSettled() && isAdrift(step, lastLook_);
+    }
+    return !course_.isEmpty() && step.ways->mesh && step.ways->mesh->trace(foothold_, lastLook_, lastLook_) &&
+           !isAdrift(step, lastLook_);
+}
+
 /// A crowd takes it off its line: past a turn, or back to where it cannot see the next.
 void Walker::keepToCourse(const Step& step, const Vec3& feet, double stride, bool onBeat) {
     const auto mayPass = [&] {
@@ -129,6 +137,9 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
         // A path to where it stands ends beside anything that has been put there.
         home_ = isAtRest() && step.ways->mesh ? std::optional(narrow(lastLook_)) : std::nullopt;
     }
+    if (onBeat && !isAtRest() && hasChangedGround(step)) {
+        rejoin();
+    }
     const double speed = step.quarry ? gait.speed : legSpeed(gait);
     agent.stride = speed * crowdTickSeconds;
     const auto goal = speed > 0 ? goalInCrowd(step) : std::nullopt;
@@ -191,7 +202,8 @@ double Walker::gapToQuarry(const Step& step, const CrowdAgent& agent) const {
 }
 
 std::optional<Footing::Wall> Walker::firstWall(Step& step, const Vec3& feet, const Vec3& move, bool leadsABody) {
-    const auto trace = step.ways->mesh ? step.ways->mesh->trace(foothold_, feet, feet + move) : std::nullopt;
+    const bool usesMesh = step.ways->mesh && (course_.isOnMesh() || !isAdrift(step, feet));
+    const auto trace = usesMesh ? step.ways->mesh->trace(foothold_, feet, feet + move) : std::nullopt;
     if (trace && trace->share < 1) {
         metWall_ = true;
         return Footing::Wall{trace->share, trace->wallNormal};
