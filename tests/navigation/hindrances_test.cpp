@@ -46,4 +46,24 @@ TEST_P(Hindrances, TakesAPathAgainOnceItIsOffABoat) {
     EXPECT_EQ(unit.blocks, 0);
 }
 
+TEST(OnTheWayOfANewWall, NoWalkerGoesThroughIt) {
+    for (int variant = 0; variant < 12 * 12; ++variant) {
+        CourseStage stage({16});
+        stage.addSolid({-12, -1, -2}, {12, 0, 2});
+        auto settings = stage.body<WaypointSettings>();
+        settings.speed = static_cast<float>(3 + 3 * (variant % 3));
+        Unit& unit = stage.add(settings, {-11, 0, 0});
+        (variant & 1) != 0 ? unit.route->goTo({11, 0, 0}) : unit.route->chase(stage.addNode({11, 0, 0}), 1);
+        stage.runTo(1.01);
+        const int distance = variant / 12;
+        const float wall = unit.place().X + 0.35F + 0.15F * static_cast<float>(distance);
+        stage.addSolid({wall, 0, -3}, {wall + 0.1F, 3, 3});
+        if ((variant & 2) != 0 && (variant & 1) != 0) { // This puts it on the mesh at once.
+            EXPECT_FALSE(findPath(settings, {-11, 0, 0}, {11, 0, 0}).complete);
+        }
+        stage.runTo(2.5);
+        EXPECT_LT(unit.place().X, wall) << variant;
+    }
+}
+
 } // namespace irranim::test

@@ -208,6 +208,9 @@ Walker::Event Walker::move(Step& step) {
 
 Walker::Event Walker::advance(Step& step) {
     findFloor(step);
+    if (glideLeft_ > 0) {
+        checkGlide(step);
+    }
     Event event = Event::None;
     do {
         mark(step);

@@ -65,7 +65,8 @@ public:
         const bool glides = phase_ == Phase::Steered && !arrives_ && seconds <= glideLeft_ + timePrecision;
         const double distance = speed_ * seconds;
         if (!floorIsKnown_ || (heldUp_ && !blockedAt_) ||
-            (speed_ > 0 && distance + speed_ * timePrecision >= untilLook_) || isUnsettled(gait, ways, lastLook_, 0) ||
+            (speed_ > 0 && distance + speed_ * timePrecision >= untilLook_) ||
+            isUnsettled(gait, ways, lastLook_, glideLeft_ > 0 ? length(glide_) * crowdTickSeconds : 0) ||
             !(glides || coast(seconds))) {
             return false;
         }
@@ -257,6 +258,10 @@ private:
     std::optional<Caster::Hit> floorOnMesh(const Step& step, const Ground& below, const Vec3& from, const Vec3& to);
     /// Finds the floor's slope for a move from its last look.
     void lookAlong(const Step& step, const Vec3& move, bool unsettled);
+    /// Whether the mesh has changed since its path was found, so that its next stride is no longer on that.
+    bool isCutOff(const Step& step, double distance);
+    /// Ends a glide that leads through something which was not there at the tick.
+    void checkGlide(const Step& step);
     double freeWayOnMesh(const Step& step, double distance);
     double freeWay(const Step& step, double distance);
     bool lookAhead(Step& step, double distance);

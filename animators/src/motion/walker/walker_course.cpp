@@ -214,7 +214,8 @@ void Walker::noteChange(const Box& box, const GaitSettings& gait) {
     if (bearing == Course::Bearing::None) {
         return;
     }
-    // Not all in one tick. Those who would walk into it do not wait long.
+    untilLook_ = bearing == Course::Bearing::Touches ? 0 : untilLook_;
+    // Not all in one tick. One who comes to it before then takes a new path there.
     const double where = std::round((position().X + 1.7 * position().Z) / gait.radius * 16);
     const int ticks = 1 + static_cast<int>(std::fmod(std::abs(where), bearing == Course::Bearing::Touches ? 4 : 10));
     ticksToReplan_ = ticksToReplan_ > 0 ? std::min(ticksToReplan_, ticks) : ticks;

@@ -120,6 +120,32 @@ Vec3 Walker::feet(const Step& step) {
     return {place.X, below.heightAtEdge(lastLook_, place), place.Z};
 }
 
+bool Walker::isCutOff(const Step& step, double distance) {
+    if (ticksToReplan_ == 0 || !step.ways || !step.ways->mesh || !course_.isOnMesh()) {
+        return false;
+    }
+    const Vec3 feet = expectedFeet();
+    const auto trace =
+        step.ways->mesh->trace(foothold_, feet, feet + direction_ * std::min(ground(step, true).stride(), distance));
+    return !trace || trace->share < 1;
+}
+
+void Walker::checkGlide(const Step& step) {
+    const Vec3 move = glide_ * glideLeft_;
+    if (isZero(move) || !step.ways || step.ways->isAllSettled() || !isUnsettled(step, expectedFeet(), length(move))) {
+        return;
+    }
+    const double core = 0.5 * step.gait.radius;
+    const double low = step.gait.stepHeight + step.gait.radius;
+    const Vec3 from = expectedFeet() + upward(low);
+    const double rise = std::max(heightOf(step.gait) - step.gait.radius - low, 0.0);
+    if (step.world->castCapsule(from, from + move + upward(dot(floorSlope_, move)), core, rise,
+                                Caster::Among::Unsettled)) {
+        glide_ = {};
+        arrives_ = false;
+    }
+}
+
 /// On the mesh it feels only for what the mesh does not have.
 double Walker::freeWayOnMesh(const Step& step, double distance) {
     const Ground below = ground(step, true);
@@ -147,6 +173,10 @@ double Walker::freeWay(const Step& step, double distance) {
 /// Takes the floor here as its own, and finds how far it may go before looking again: false for not at all.
 bool Walker::lookAhead(Step& step, double distance) {
     --step.workLeft;
+    if (isCutOff(step, distance)) {
+        rejoin();
+        return false;
+    }
     untilLook_ = step.ways && course_.isOnMesh() ? freeWayOnMesh(step, distance) : freeWay(step, distance);
     if (untilLook_ >= std::min(5e-4 * step.gait.radius, 0.5 * distance) || !step.gait.stopAtObstacles) {
         noteHeadway(step);
