@@ -66,4 +66,33 @@ TEST(OnTheWayOfANewWall, NoWalkerGoesThroughIt) {
     }
 }
 
+TEST_P(Hindrances, AChaseStopsOnTheNearSideOfASolidQuarry) {
+    floor();
+    ISceneNode* crate = addSolid({4, 0, -1}, {6, 2, 1});
+    Unit& shy = add(GetParam(), {-3, 0, 0});
+    Unit& bold = add(GetParam(), {13, 0, 0});
+    shy.route->chase(crate, 2);
+    bold.route->chase(crate, 0.5F);
+    runTo(8);
+    EXPECT_NEAR(std::hypot(shy.place().X - 5, shy.place().Z), 2, 0.01);
+    EXPECT_LT(shy.place().X, 3.1F);
+    EXPECT_NEAR(bold.place().X, 6.3, cell);
+    for (const Unit& unit : units) {
+        EXPECT_EQ(unit.route->getState(), WalkState::Idle);
+        EXPECT_EQ(unit.finishes, 1);
+        EXPECT_EQ(unit.blocks, 0);
+    }
+}
+
+TEST(PathsIntoACrate, EndOnTheSideThatTheyComeFrom) {
+    CourseStage stage;
+    stage.floor();
+    stage.addSolid({4, 0, -1}, {6, 2, 1});
+    const vector3df middle(5, 0, 0);
+    for (const vector3df& side : {vector3df(1, 0, 0), vector3df(-1, 0, 0), vector3df(0, 0, 1), vector3df(0, 0, -1)}) {
+        const Path path = findPath(stage.body(), middle + side * 10, middle);
+        EXPECT_NEAR((path.points.back() - middle).dotProduct(side), 1.3, cell);
+    }
+}
+
 } // namespace irranim::test

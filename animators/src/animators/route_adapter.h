@@ -83,6 +83,7 @@ public:
             return false;
         }
         this->settings_.stopDistance = stopDistance;
+        const_cast<GaitSettings&>(self().gait()).stopDistance = stopDistance; // A character's is a copy.
         if (this->target_.set(target)) {
             noteNewQuarry();
         }

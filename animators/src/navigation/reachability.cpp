@@ -5,6 +5,9 @@
 namespace irranim::detail::nav {
 namespace {
 
+/// Cells by which the mesh may favour one side of a thing over another that is really as near.
+constexpr double tieBetweenSides = 1.25;
+
 double distanceTo(const Box& box, const Vec3& place) {
     return detail::length(place - Vec3(std::clamp(place.X, box.low.X, box.high.X),
                                        std::clamp(place.Y, box.low.Y, box.high.Y),
@@ -96,22 +99,53 @@ bool Reachability::reaches(Patch& goal) {
     return false;
 }
 
-Spot Reachability::nearestTo(const Vec3& place, const Spot& fallback) {
+Spot Reachability::onSideOf(const Spot& start, const Spot& best, const Vec3& place) {
     const Point point = onMap(place);
-    Spot best = fallback;
-    double least = detail::length(fallback.place() - place);
+    const double most = detail::length(best.place() - place) + tieBetweenSides;
+    const double mostOnMap = length(best.point - point) + tieBetweenSides;
+    const auto isFurther = [&](const auto& near) {
+        return near.first > most || length(near.second.point - point) > mostOnMap;
+    };
+    nearSpots_.erase(std::remove_if(nearSpots_.begin(), nearSpots_.end(), isFurther), nearSpots_.end());
+    Spot chosen = best;
+    for (const auto& near : nearSpots_) {
+        // A side is stood for by its nearest spot.
+        const Point way = near.second.point - point;
+        const auto isNearerOnItsSide = [&](const auto& other) {
+            const Point otherWay = other.second.point - point;
+            return other.first < near.first && dot(way, otherWay) >= 0.5 * length(way) * length(otherWay);
+        };
+        if (detail::length(near.second.place() - start.place()) < detail::length(chosen.place() - start.place()) &&
+            std::none_of(nearSpots_.begin(), nearSpots_.end(), isNearerOnItsSide)) {
+            chosen = near.second;
+        }
+    }
+    return chosen;
+}
+
+Spot Reachability::nearestTo(const Vec3& place, const Spot& start) {
+    const Point point = onMap(place);
+    Spot best = start;
+    double least = detail::length(start.place() - place);
+    nearSpots_.clear();
     const auto tryTile = [&](const TileKey& key) {
-        if (!area_.contains(key) || key.distanceTo(point) >= least) {
+        if (!area_.contains(key) || key.distanceTo(point) >= least + tieBetweenSides) {
             return false;
         }
         for (Patch& patch : mesh_.tileAt(key).patches) {
-            if (distanceTo(patch.bounds.grown(0.5 * mesh_.sameFloor()), place) >= least || !reaches(patch)) {
+            if (distanceTo(patch.bounds.grown(0.5 * mesh_.sameFloor()), place) >= least + tieBetweenSides ||
+                !reaches(patch)) {
                 continue;
             }
             for (Polygon* polygon : patch.polygons) {
                 const Spot spot{polygon, polygon->nearestTo(point)};
-                if (length(spot.point - point) < least && detail::length(spot.place() - place) < least) {
-                    least = detail::length(spot.place() - place);
+                if (length(spot.point - point) >= least + tieBetweenSides) {
+                    continue;
+                }
+                const double distance = detail::length(spot.place() - place);
+                nearSpots_.emplace_back(distance, spot);
+                if (distance < least) {
+                    least = distance;
                     best = spot;
                 }
             }
@@ -129,7 +163,7 @@ Spot Reachability::nearestTo(const Vec3& place, const Spot& fallback) {
             }
         }
     }
-    return best;
+    return onSideOf(start, best, place);
 }
 
 } // namespace irranim::detail::nav

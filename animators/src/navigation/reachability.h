@@ -13,8 +13,8 @@ public:
     /// For the questions that follow. Floods stay within `area`.
     void startFrom(Patch& start, const TileRange& area);
     bool reaches(Patch& goal);
-    /// The nearest spot that can be reached; `fallback` is one that can.
-    Spot nearestTo(const Vec3& place, const Spot& fallback);
+    /// The nearest spot that can be reached from `start`. Of sides that are as near, it takes the start's.
+    Spot nearestTo(const Vec3& place, const Spot& start);
 
 private:
     enum Way : std::uint8_t { Forwards, Backwards };
@@ -29,7 +29,10 @@ private:
     /// Takes the patch that is nearest to `towards`. Returns whether it has met the other flood.
     bool spread(Way way, const Vec3& towards);
 
+    Spot onSideOf(const Spot& start, const Spot& best, const Vec3& place);
+
     NavMesh& mesh_;
+    std::vector<std::pair<double, Spot>> nearSpots_; ///< With their distances.
     TileRange area_;
     Patch* start_ = nullptr;
     std::array<std::vector<Entry>, 2> frontiers_;

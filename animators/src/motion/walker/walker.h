@@ -232,6 +232,9 @@ private:
     Event chase(Step& step);
     [[nodiscard]] bool isChasing() const { return phase_ >= Phase::Chasing && phase_ <= Phase::OutOfReach; }
     [[nodiscard]] bool isOnFloorOf(const Vec3& quarry, const Step& step) const;
+    static bool seesQuarry(const Vec3& feet, const Vec3& quarry, const Step& step);
+    /// Whether the quarry's own collider lets it no nearer than this.
+    static bool touchesQuarry(const Vec3& feet, const Step& step);
     /// On the map with `onMap`; zero if it is as near as a chase comes.
     [[nodiscard]] Vec3 wayTo(const Vec3& quarry, const GaitSettings& gait, bool onMap) const;
     bool waitOut(Step& step);

@@ -61,8 +61,24 @@ bool Walker::isOnFloorOf(const Vec3& quarry, const Step& step) const {
     if (!step.world || std::abs(quarry.Y - lastLook_.Y) <= gait.stepHeight) {
         return true;
     }
-    return beyond <= gait.stepHeight + gait.stopDistance &&
-           !step.world->castRay(lastLook_ + upward(0.9 * height), quarry + upward(0.1 * gait.radius));
+    return beyond <= gait.stepHeight + gait.stopDistance && seesQuarry(lastLook_, quarry, step);
+}
+
+/// A body's cast, as the quarry's own colliders do not hide it.
+bool Walker::seesQuarry(const Vec3& feet, const Vec3& quarry, const Step& step) {
+    const GaitSettings& gait = step.gait;
+    return !step.world->castCapsule(feet + upward(0.9 * std::max(gait.height, gait.footOffset)),
+                                    quarry + upward(0.1 * gait.radius), 0.01 * gait.radius, 0, Caster::Among::All);
+}
+
+bool Walker::touchesQuarry(const Vec3& feet, const Step& step) {
+    const GaitSettings& gait = step.gait;
+    const Vec3& quarry = step.quarry->after;
+    const Vec3 knee = feet + upward(gait.stepHeight);
+    const auto hit = step.world->castRay(knee, {quarry.X, std::max(quarry.Y, knee.Y), quarry.Z});
+    return hit && length(hit->point - knee) < 2.5 * gait.radius &&
+           !step.world->castCapsule(knee, hit->point + unit(hit->point - knee) * (0.1 * gait.radius),
+                                    0.01 * gait.radius, 0, Caster::Among::All);
 }
 
 /// Frames are whole milliseconds, so steps of one give the same pursuit at any frame rate.

@@ -197,7 +197,12 @@ double Walker::gapToQuarry(const Step& step, const CrowdAgent& agent) const {
     const double way =
         isStraight ? length(level(quarry - agent.feet)) : agent.toGo + length(level(quarry - widen(course_.end())));
     const bool goesToTheEnd = isStraight && !course_.isComplete() && !isOnFloorOf(quarry, step);
-    const double gap = goesToTheEnd ? agent.toGo : std::min(way - stop, agent.toGo);
+    double gap = goesToTheEnd ? agent.toGo : std::min(way - stop, agent.toGo);
+    // No path leads into a quarry that is solid, and one that leads round it need not be walked to its end.
+    if (const double direct = course_.isComplete() ? infinity : length(level(quarry - agent.feet)) - stop;
+        direct < std::min(gap, agent.stride) && isOnFloorOf(quarry, step) && seesQuarry(agent.feet, quarry, step)) {
+        gap = direct;
+    }
     return gap > 1e-4 * agent.radius ? gap : 0;
 }
 
@@ -313,8 +318,9 @@ void Walker::acceptChase(const Step& step, const CrowdAgent& agent) {
     }
     // It has come as near as it can, which may not be near enough.
     const double distance = length(level(quarry - agent.feet - agent.move));
-    const bool reaches = distance <= stop + (course_.isComplete() ? 2.5 : 1e-3) * agent.radius &&
-                         (course_.isComplete() || isOnFloorOf(quarry, step));
+    const bool reaches = (distance <= stop + (course_.isComplete() ? 2.5 : 1e-3) * agent.radius &&
+                          (course_.isComplete() || isOnFloorOf(quarry, step))) ||
+                         touchesQuarry(widen(course_.end()), step);
     caught_ = caught_ && reaches;
     phase_ = reaches ? Phase::InRange : Phase::OutOfReach;
 }
