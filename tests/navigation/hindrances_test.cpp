@@ -95,4 +95,31 @@ TEST(PathsIntoACrate, EndOnTheSideThatTheyComeFrom) {
     }
 }
 
+TEST_P(Hindrances, ChasersOfOneWhoStandsSettleUntilItMoves) {
+    floor();
+    ISceneNode* player = addNode({5, 0, 0});
+    attach(player, body());
+    for (int i = 0; i < 16; ++i) {
+        const int row = i / 5;
+        add(GetParam(), {static_cast<float>(-5 - row), 0, static_cast<float>(i % 5)}).route->chase(player, 1.5F);
+    }
+    runTo(20);
+    std::vector<vector3df> places;
+    for (const Unit& unit : units) {
+        places.push_back(unit.place());
+    }
+    runTo(25);
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        EXPECT_TRUE(near(units[i].place(), places[i], 0));
+        EXPECT_EQ(units[i].route->getState(), WalkState::Idle);
+        EXPECT_EQ(units[i].finishes, 1);
+    }
+    player->setPosition({25, 0, 0});
+    runTo(50);
+    for (const Unit& unit : units) {
+        EXPECT_GT(unit.place().X, 20);
+        EXPECT_EQ(unit.finishes, 2);
+    }
+}
+
 } // namespace irranim::test

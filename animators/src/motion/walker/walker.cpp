@@ -9,6 +9,7 @@ void Walker::moveTo(const Vec3& position) {
     travelled_ = length_ = 0;
     placed_ = floorIsKnown_ = false;
     displaced_ = true;
+    quarryStood_.reset();
     lastLook_ = position;
     floorSlope_ = {};
     phase_ = isLeaping() ? Phase::Departing : phase_;
@@ -65,7 +66,7 @@ void Walker::departFor(RouteCursor cursor) {
 void Walker::rejoin() {
     course_.clear();
     home_.reset();
-    arrives_ = heldUp_ = false;
+    arrives_ = heldUp_ = settled_ = false;
     if (isLeaping()) {
         return;
     }

@@ -97,7 +97,7 @@ public:
     void rejoin();
     /// The next time that a chase comes into range, or is blocked, is news.
     void forgetCatch() {
-        caught_ = false;
+        caught_ = settled_ = false;
         blockedAt_.reset();
     }
     /// Stands Blocked for this long, and then tries again.
@@ -293,6 +293,7 @@ private:
     void keepUpWith(const Vec3f& goal, const Step& step, const Vec3& feet, bool onBeat);
     [[nodiscard]] std::optional<Vec3f> goalInCrowd(const Step& step) const;
     [[nodiscard]] double gapToQuarry(const Step& step, const CrowdAgent& agent) const;
+    [[nodiscard]] bool hasQuarryMoved(const Step& step) const;
     void glide(Step& step, const CrowdAgent& agent);
     void stopGliding();
     void acceptChase(const Step& step, const CrowdAgent& agent);
@@ -343,7 +344,9 @@ private:
     double glideLeft_ = 0; ///< for this many seconds. 0 if it goes as it likes.
     bool arrives_ = false; ///< At the end of the glide.
     bool heldUp_ = false;
-    bool metWall_ = false; ///< In its last tick.
+    bool metWall_ = false;             ///< In its last tick.
+    bool settled_ = false;             ///< Others who chase the same let it no nearer.
+    std::optional<Vec3f> quarryStood_; ///< Where its quarry last moved to, in a crowd.
     Manners manners_;
     WalkMesh::Foothold foothold_;
     std::optional<Vec3f> home_; ///< Where it stood before it gave way.

@@ -70,6 +70,8 @@ void Walker::exchangeWays(Progress& progress) {
     progress.ifPresent("Home", home_);
     progress.ifSet("Arrives", arrives_);
     progress.ifSet("HeldUp", heldUp_);
+    progress.ifSet("Settled", settled_);
+    progress.ifPresent("QuarryStood", quarryStood_);
     progress.ifSet("MetWall", metWall_);
     manners_.exchange(progress);
     progress.require(glideLeft_ >= 0 && glideLeft_ <= crowdTickSeconds && std::min(leapSeconds_, fallSeconds_) >= 0 &&

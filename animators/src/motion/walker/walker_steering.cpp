@@ -169,7 +169,7 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
     const Vec3 toTurn = level(widen(course_.turn().place) - agent.feet);
     agent.toTurn = length(toTurn);
     agent.toGo = agent.toTurn + course_.lengthAfterTurn();
-    agent.goal = widen(course_.end());
+    agent.goal = step.quarry && !course_.isComplete() ? step.quarry->after : widen(course_.end());
     std::size_t beyond = 0;
     while (beyond + 1 < course_.turnsLeft() &&
            level(widen(course_.turn(beyond).place - course_.turn().place)).getLengthSQ() <
@@ -189,8 +189,17 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
     agent.wish = holds ? Vec3() : toTurn * (pace / agent.toTurn);
 }
 
+/// A throng does not stir for a quarry that only shifts its feet.
+bool Walker::hasQuarryMoved(const Step& step) const {
+    return !quarryStood_ || (step.quarry->after - widen(*quarryStood_)).getLengthSQ() >
+                                square((settled_ ? 0.5 : 0.01) * step.gait.radius);
+}
+
 /// Along the path, and on from its end.
 double Walker::gapToQuarry(const Step& step, const CrowdAgent& agent) const {
+    if (settled_ && !hasQuarryMoved(step)) {
+        return 0;
+    }
     const Vec3& quarry = step.quarry->after;
     const double stop = std::max<double>(step.gait.stopDistance, step.quarry->room);
     const bool isStraight = course_.turnsLeft() == 1;
@@ -306,10 +315,14 @@ void Walker::accept(Step& step, const CrowdAgent& agent) {
 }
 
 void Walker::acceptChase(const Step& step, const CrowdAgent& agent) {
-    const double gap = gapToQuarry(step, agent);
     const Vec3& quarry = step.quarry->after;
+    const bool hasMoved = hasQuarryMoved(step);
+    quarryStood_ = hasMoved ? narrow(quarry) : quarryStood_;
+    settled_ = !hasMoved && (settled_ || agent.settles);
+    const double gap = gapToQuarry(step, agent);
     const double stop = std::max<double>(step.gait.stopDistance, step.quarry->room);
-    caught_ = caught_ && gap <= 0.1 * std::max(stop, agent.radius) + agent.stride;
+    // To be jostled out of range is not to lose it.
+    caught_ = caught_ && (!hasMoved || gap <= 0.1 * std::max(stop, agent.radius) + agent.stride);
     const double headway =
         agent.toTurn > 0 ? dot(agent.move, level(widen(course_.turn().place) - agent.feet)) / agent.toTurn : 0;
     if (gap - headway > 1e-4 * agent.radius) {
@@ -317,7 +330,7 @@ void Walker::acceptChase(const Step& step, const CrowdAgent& agent) {
         return;
     }
     // It has come as near as it can, which may not be near enough.
-    const double distance = length(level(quarry - agent.feet - agent.move));
+    const double distance = length(level(quarry - (settled_ ? widen(course_.end()) : agent.feet + agent.move)));
     const bool reaches = (distance <= stop + (course_.isComplete() ? 2.5 : 1e-3) * agent.radius &&
                           (course_.isComplete() || isOnFloorOf(quarry, step))) ||
                          touchesQuarry(widen(course_.end()), step);
