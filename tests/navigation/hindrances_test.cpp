@@ -122,4 +122,24 @@ TEST_P(Hindrances, ChasersOfOneWhoStandsSettleUntilItMoves) {
     }
 }
 
+TEST(PathsThroughADoor, AreFoundAtAnyAngleFromThreeRadii) {
+    Dice dice(1);
+    for (int variant = 0; variant < 96; ++variant) {
+        CourseStage stage;
+        stage.addSolid({-4, -1, -4}, {4, 0, 4});
+        // Four tiles meet at the origin.
+        const vector3df door =
+            variant < 12 ? vector3df() : vector3df(dice.between(-0.5F, 0.5F), 0, dice.between(-0.5F, 0.5F));
+        ISceneNode* wall = stage.addNode(door);
+        const float yaw = variant < 48 ? static_cast<float>(15 * variant) : dice.between(0, 180);
+        wall->setRotation({0, yaw, 0});
+        for (const float side : {-1.F, 1.F}) {
+            stage.scene->addCubeSceneNode(1, wall, -1, {0, 1.5F, side * 5.45F}, {}, {0.2F, 3, 10});
+        }
+        stage.world()->addNode(wall);
+        const vector3df across = vector3df(0, yaw + 90, 0).rotationToDirection({0, 0, 2});
+        EXPECT_NEAR(lengthOf(findPath(stage.body(), door - across, door + across)), 4, cell) << variant;
+    }
+}
+
 } // namespace irranim::test

@@ -10,8 +10,8 @@ namespace irranim::detail::nav {
 namespace {
 
 /// Cells from a collider within which it changes the mesh: erosion, and with drops their reach.
-constexpr double reachOfChange = 4;
-constexpr double reachWithDrops = 11;
+constexpr double reachOfChange = 6;
+constexpr double reachWithDrops = 13;
 
 } // namespace
 

@@ -2,7 +2,10 @@
 
 #include "navigation/voxels.h"
 
+#include <RecastAlloc.h>
+
 #include <algorithm>
+#include <utility>
 
 namespace irranim::detail::nav {
 namespace {
@@ -86,6 +89,39 @@ bool findRegions(rcContext& context, const Voxels& voxels, double height, Tile& 
         tile.heightMaps = heightMapsOf(voxels, tile.key.low());
     }
     return true;
+}
+
+/// Recast gives a region of one cell no outline. In a corner of the tile, that may be the way between two others.
+bool addLoneCorners(const Voxels& voxels, rcContourSet& outlines) {
+    const rcCompactHeightfield& cells = *voxels.cells();
+    const auto addOutline = [&](int x, int z, const rcCompactSpan& span) {
+        const std::array<int, 16> vertices{x,     span.y, z + 1, 0, x + 1, span.y, z + 1, 0,
+                                           x + 1, span.y, z,     0, x,     span.y, z,     0};
+        auto* all = static_cast<rcContour*>(rcAlloc(sizeof(rcContour) * (outlines.nconts + 1), RC_ALLOC_PERM));
+        auto* copy = static_cast<int*>(rcAlloc(sizeof vertices, RC_ALLOC_PERM));
+        if (!all || !copy) {
+            rcFree(all);
+            rcFree(copy);
+            return;
+        }
+        std::copy(vertices.begin(), vertices.end(), copy);
+        *std::copy_n(outlines.conts, outlines.nconts++, all) = {copy, 4, nullptr, 0, span.reg, RC_WALKABLE_AREA};
+        rcFree(std::exchange(outlines.conts, all));
+    };
+    for (const int z : {0, tileCells - 1}) {
+        for (const int x : {0, tileCells - 1}) {
+            const rcCompactCell& column = cells.cells[x + voxels.border() + (z + voxels.border()) * cells.width];
+            std::for_each(cells.spans + column.index, cells.spans + column.index + column.count,
+                          [&](const rcCompactSpan& span) {
+                              if (span.reg != 0 && span.reg <= cells.maxRegions &&
+                                  std::none_of(outlines.conts, outlines.conts + outlines.nconts,
+                                               [&](const rcContour& outline) { return outline.reg == span.reg; })) {
+                                  addOutline(x, z, span);
+                              }
+                          });
+        }
+    }
+    return outlines.nconts > 0;
 }
 
 /// Recast would take out those where two regions meet the tile's side, and make polygons that have no one region.
@@ -178,7 +214,8 @@ std::unique_ptr<Tile> bakeTile(const Scenery::View& scenery, const BodyProfile& 
     const RecastPointer<rcPolyMesh, rcFreePolyMesh> mesh(rcAllocPolyMesh());
     if (voxels.cells() && outlines && mesh &&
         findRegions(context, voxels, body.height / body.radius * cellsPerRadius, *tile) &&
-        rcBuildContours(&context, *voxels.cells(), maxOutlineError, 0, *outlines, 0) && outlines->nconts > 0 &&
+        rcBuildContours(&context, *voxels.cells(), maxOutlineError, 0, *outlines, 0) &&
+        addLoneCorners(voxels, *outlines) &&
         rcBuildPolyMesh(&context, keepingAllVertices(*outlines), maxVertices, *mesh)) {
         copyPolygons(*mesh, voxels, *tile);
         findPatches(*tile);

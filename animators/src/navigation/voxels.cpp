@@ -7,6 +7,8 @@ namespace {
 
 /// What erosion looks at beyond a cell.
 constexpr int erosionReach = 4;
+/// Cells from a cell's middle to a wall, at least, where there is no other way.
+constexpr double tightClearance = cellsPerRadius + 0.02;
 /// Cells from the top of a drop to where it lands, at most: two radii, across a ledge that runs at a slant.
 constexpr int dropReach = 7;
 /// Cells along a ledge from one drop to the next.
@@ -181,21 +183,40 @@ Vec3 Voxels::placeOf(const Cell& cell) const {
     return atHeight(origin_ + Point{cell.x + 0.5, cell.z + 0.5}, heightOf(cells_->spans[cell.span].y));
 }
 
-double Voxels::clearanceAt(const Cell& cell, double most, bool ofCorners) const {
+template <class Visit> void Voxels::forEachWall(const Cell& cell, double reach, const Visit& visit) const {
     const double lift = std::min(body_.stepHeight + body_.radius, body_.height - body_.radius);
     const Vec3 low = placeOf(cell) * cellSize_ + upward(lift);
     const double rise = body_.height - body_.radius - lift;
-    double nearest = most * cellSize_;
-    scenery_.colliders.search({low, low + upward(rise), nearest}, {body_.layers}, [&](const Obstacle& obstacle) {
-        const Separation separation = obstacle.shape.separation(low, rise);
-        const double slant =
-            ofCorners ? std::max(std::abs(separation.normal.X) + std::abs(separation.normal.Z) - 1, 0.0) : 0;
-        if (std::abs(separation.normal.Y) < 0.9) {
-            nearest = std::min(nearest, separation.distance - 0.5 * slant * cellSize_);
-        }
-        return 1.0;
+    scenery_.colliders.search({low, low + upward(rise), reach * cellSize_}, {body_.layers},
+                              [&](const Obstacle& obstacle) {
+                                  if (const Separation separation = obstacle.shape.separation(low, rise);
+                                      std::abs(separation.normal.Y) < 0.9) {
+                                      visit(separation.distance / cellSize_, separation.normal);
+                                  }
+                                  return 1.0;
+                              });
+}
+
+double Voxels::clearanceAt(const Cell& cell, double most, bool ofCorners) const {
+    double nearest = most;
+    forEachWall(cell, most, [&](double distance, const Vec3& normal) {
+        const double slant = ofCorners ? std::max(std::abs(normal.X) + std::abs(normal.Z) - 1, 0.0) : 0;
+        nearest = std::min(nearest, distance - 0.5 * slant);
     });
-    return nearest / cellSize_;
+    return nearest;
+}
+
+bool Voxels::fitsInPassage(const Cell& cell) const {
+    constexpr double widestPassage = 7.5;
+    constexpr double reach = widestPassage - cellsPerRadius;
+    std::vector<std::pair<double, Vec3>> walls;
+    forEachWall(cell, reach, [&](double distance, const Vec3& normal) { walls.emplace_back(distance, normal); });
+    const auto nearest =
+        std::min_element(walls.begin(), walls.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    return nearest != walls.end() && nearest->first >= tightClearance &&
+           std::any_of(walls.begin(), walls.end(), [&](const auto& wall) {
+               return wall.first + nearest->first < widestPassage && detail::dot(wall.second, nearest->second) < -0.3;
+           });
 }
 
 /// Two rings of cells along each edge go, which is up to a cell more than the radius. Along walls, the body itself
@@ -246,12 +267,14 @@ void Voxels::erode() {
         };
         // In the open it may stick out by a quarter of a cell; where there is no other way, by half.
         const bool isNarrow = isNarrowAlong(0) || isNarrowAlong(1);
-        const double least = cellsPerRadius + (isNarrow ? 0.02 : 0.25);
+        const double least = isNarrow ? tightClearance : cellsPerRadius + 0.25;
         // With no wall as near as this, the edge is a cliff's.
         constexpr double furthestWall = cellsPerRadius + 1.6;
         const bool isOnRim = std::min(cell.x, cell.z) < 2 || std::max(cell.x, cell.z) >= width_ - 2;
         const double clearance = isOnRim ? 0 : clearanceAt(cell, furthestWall, !isNarrow);
-        if (clearance < least || clearance > furthestWall - 1e-3) {
+        // The rings do not show a passage that runs at a slant.
+        const bool mayFit = !isNarrow && clearance > tightClearance - 0.21;
+        if ((clearance < least && !(mayFit && fitsInPassage(cell))) || clearance > furthestWall - 1e-3) {
             cells_->areas[cell.span] = RC_NULL_AREA;
         }
     }

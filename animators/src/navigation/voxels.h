@@ -50,6 +50,10 @@ private:
     /// Cells from the body's axis to the nearest wall, or `most`. `ofCorners` takes off what the cell's corners
     /// stick out further than its sides do.
     [[nodiscard]] double clearanceAt(const Cell& cell, double most, bool ofCorners) const;
+    /// Whether the body fits here, between two walls that leave it little room.
+    [[nodiscard]] bool fitsInPassage(const Cell& cell) const;
+    /// Calls visit(cells, normal) for the walls near the body's axis.
+    template <class Visit> void forEachWall(const Cell& cell, double reach, const Visit& visit) const;
     [[nodiscard]] std::optional<Leap> dropFrom(const Cell& cell, int direction) const;
     template <class Visit> void forEachCell(const Visit& visit) const;
 
