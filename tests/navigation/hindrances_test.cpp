@@ -142,4 +142,40 @@ TEST(PathsThroughADoor, AreFoundAtAnyAngleFromThreeRadii) {
     }
 }
 
+TEST(PathsOverOpenGround, AreFoundToAFarGoal) {
+    CourseStage stage;
+    stage.floor();
+    stage.addSolid({2, 0, -3}, {3, 2, 5});
+    stage.addSolid({11997, 0, 11995}, {11998, 2, 12003});
+    const Path path = findPath(stage.body(), {0, 0, 0}, {12000, 0, 12000});
+    EXPECT_TRUE(path.complete);
+    const double shortest = 2 * std::hypot(1.7, 5.3) + std::hypot(12000 - 3.4, 12000 - 10.6);
+    EXPECT_NEAR(lengthOf(path), shortest, 0.01 * shortest);
+}
+
+TEST(PathsOverOpenGround, GoRoundALongWallToAFarGoal) {
+    CourseStage stage;
+    stage.floor();
+    stage.addSolid({2, 0, -60}, {3, 2, 40});
+    const Path path = findPath(stage.body<WaypointSettings>(), {0, 0, 0}, {12000, 0, 0});
+    EXPECT_TRUE(path.complete);
+    EXPECT_NEAR(lengthOf(path), std::hypot(1.7, 40.3) + 1.6 + std::hypot(12000 - 3.3, 40.3), 1);
+}
+
+TEST(PathsOverOpenGround, EndAtAWallThatSplitsAKilometre) {
+    CourseStage stage;
+    stage.addSolid({-500, -1, -500}, {500, 0, 500});
+    stage.addSolid({-0.2F, 0, -500}, {0.2F, 3, 500});
+    const Path path = findPath(stage.body<WaypointSettings>(), {-5, 0, 0}, {5, 0, 0});
+    EXPECT_FALSE(path.complete);
+    EXPECT_TRUE(near(path.points.back(), {-0.5F, 0, 0}, cell));
+}
+
+TEST(PathsOverOpenGround, DoNotCrossAGapBetweenTwoFloors) {
+    CourseStage stage;
+    stage.addSolid({-100, -1, -100}, {4, 0, 100});
+    stage.addSolid({5, -1, -100}, {100, 0, 100});
+    EXPECT_FALSE(findPath(stage.body(), {-50, 0, 0}, {50, 0, 0}).complete);
+}
+
 } // namespace irranim::test

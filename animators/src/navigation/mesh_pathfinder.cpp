@@ -15,6 +15,9 @@ constexpr double floorReach = 1000;
 constexpr double cornerMargin = 0.03;
 /// Cells by which the mesh's heights may be off on level ground.
 constexpr double heightPrecision = 0.05;
+/// A search from afar that takes more than this many nodes is done in stages of this many cells.
+constexpr std::size_t maxFarNodes = 500000;
+constexpr double stageLength = 32 * tileCells;
 
 } // namespace
 
@@ -66,14 +69,72 @@ TileRange MeshPathfinder::areaFor(const Vec3& from, const Vec3& to) {
     return mesh_.tilesUnder(box.grown(2 * standingOff * cell));
 }
 
-Search& MeshPathfinder::searchFor(const Spot& goal) {
+Search& MeshPathfinder::searchFor(const Spot& start, const Spot& goal) {
     const auto found =
         std::find_if(searches_.begin(), searches_.end() - 1, [&](const auto& search) { return search->isFor(goal); });
     std::rotate(searches_.begin(), found, found + 1);
-    if (!searches_.front()->isFor(goal)) {
+    if (!searches_.front()->isFor(goal) || Search::isFar(start, goal)) {
         searches_.front()->begin(goal, ++searchCount_);
     }
     return *searches_.front();
+}
+
+bool MeshPathfinder::findTurns(const Spot& start, const Spot& goal, const TileRange& area) {
+    Search& search = searchFor(start, goal);
+    if (search.findFrom(start, area, turns_, Search::isFar(start, goal) ? maxFarNodes : SIZE_MAX)) {
+        return true;
+    }
+    return search.hasGivenUp() &&
+           (findTurnsInStages(start, goal, area) || searchFor(start, goal).findFrom(start, area, turns_));
+}
+
+bool MeshPathfinder::seesCorner(const Corner& from, const Corner& to) {
+    return std::any_of(from.polygons.begin(), from.polygons.end(), [&](Polygon* polygon) {
+        const NavMesh::Trace line = mesh_.trace(inside({polygon, from.point}), to.point);
+        return (1 - line.share) * length(to.point - from.point) < 0.01 &&
+               std::abs(line.last->heights->at(to.point) - to.y) < mesh_.sameFloor();
+    });
+}
+
+/// From place to place on the straight line, and then pulled taut at each of those.
+bool MeshPathfinder::findTurnsInStages(const Spot& start, const Spot& goal, const TileRange& area) {
+    const auto count = static_cast<std::size_t>(length(goal.point - start.point) / stageLength) + 1;
+    stages_.clear();
+    stages_.reserve(count + 1); // So that they keep their addresses.
+    std::vector<Search::Turn> all;
+    const auto addStage = [&](const Spot& spot) {
+        Corner& stage = stages_.emplace_back();
+        stage.point = spot.point;
+        stage.y = spot.place().Y;
+        stage.polygons = {spot.polygon};
+        stage.onPaths = onGround(spot.place());
+        all.push_back({&stage, nullptr});
+    };
+    addStage(start);
+    reachability_.startFrom(*start.polygon->patch, area);
+    Spot from = start;
+    for (std::size_t stage = 1; stage <= count; ++stage) {
+        const Vec3 place = mix(start.place(), goal.place(), static_cast<double>(stage) / static_cast<double>(count));
+        Spot to = stage == count ? goal : spotFor(place);
+        to = to ? to : spotAbove(place);
+        if (!to || !reachability_.reaches(*to.polygon->patch)) {
+            continue;
+        }
+        to = inside(to);
+        if (!searchFor(from, to).findFrom(from, area, turns_)) { // It has dropped into a dead end.
+            return false;
+        }
+        all.insert(all.end(), turns_.begin(), turns_.end());
+        addStage(from = to);
+    }
+    turns_.clear();
+    Search::Turn last = all.front();
+    for (std::size_t i = 1; i + 1 < all.size(); ++i) {
+        if (last.leap || all[i].leap || !seesCorner(*last.corner, *all[i + 1].corner)) {
+            turns_.push_back(last = all[i]);
+        }
+    }
+    return from.polygon == goal.polygon;
 }
 
 Vec3f MeshPathfinder::onGround(const Vec3& place) const {
@@ -138,7 +199,7 @@ Path MeshPathfinder::findPath(const Vec3f& from, const Vec3f& to) {
     Path path;
     path.complete = true;
     turns_.clear();
-    const auto isInSight = [&](const Spot& spot) {
+    const auto isStraightAhead = [&](const Spot& spot) {
         const NavMesh::Trace line = mesh_.trace(inside(start), inside(spot).point);
         return line.share == 1 && line.last == spot.polygon;
     };
@@ -148,8 +209,8 @@ Path MeshPathfinder::findPath(const Vec3f& from, const Vec3f& to) {
     const auto wasSearched = [&](const auto& search) {
         return search->isFor(goal) && search->hasBeenTo(*start.polygon);
     };
-    if (!end || std::none_of(searches_.begin(), searches_.end(), wasSearched)) {
-        if (end && mesh_.links().empty() && isInSight(end)) {
+    if (!end || Search::isFar(start, goal) || std::none_of(searches_.begin(), searches_.end(), wasSearched)) {
+        if (end && mesh_.links().empty() && isStraightAhead(end)) {
             writePath(start, from, end, to, path);
             return path;
         }
@@ -162,7 +223,7 @@ Path MeshPathfinder::findPath(const Vec3f& from, const Vec3f& to) {
             goal = inside(end);
         }
     }
-    if (!searchFor(goal).findFrom(inside(start), area, turns_)) {
+    if (!findTurns(inside(start), goal, area)) {
         end = start;
         path.complete = false;
     }

@@ -34,13 +34,18 @@ private:
     Spot spotAbove(const Vec3& place);
     /// All that a path between two points can need.
     [[nodiscard]] TileRange areaFor(const Vec3& from, const Vec3& to);
-    Search& searchFor(const Spot& goal);
+    Search& searchFor(const Spot& start, const Spot& goal);
+    /// These two fill in turns_.
+    bool findTurns(const Spot& start, const Spot& goal, const TileRange& area);
+    bool findTurnsInStages(const Spot& start, const Spot& goal, const TileRange& area);
+    bool seesCorner(const Corner& from, const Corner& to);
     [[nodiscard]] Vec3f onGround(const Vec3& place) const;
     /// The same for an end of a path, which stays as it was given if that is on the ground.
     [[nodiscard]] Vec3f onGround(const Spot& spot, const Vec3f& given) const;
     void writePath(const Spot& start, const Vec3f& from, const Spot& end, const Vec3f& to, Path& path) const;
 
     NavMesh mesh_;
+    std::vector<Corner> stages_; ///< Of the latest path that was found in stages.
     double perCell_ = 1 / mesh_.cellSize();
     Reachability reachability_{mesh_};
     std::vector<std::unique_ptr<Search>> searches_; ///< The latest first.

@@ -52,11 +52,12 @@ double Search::estimateByLinks(const Point& point) const {
     return least + shortcutCost_;
 }
 
-/// No path by this node is shorter.
+/// No path by this node is shorter, but for the haste of a search from afar.
 double Search::estimateOf(const Node& node) const {
     const Root& root = roots_[node.root];
     Point way = start_.point - root.point;
     double rest = 0;
+    double miss = 0;
     if (!node.polygon) {
         rest = length(way);
     } else if (!area_.contains(node.polygon->tile->key)) {
@@ -73,10 +74,17 @@ double Search::estimateOf(const Node& node) const {
                 const Point bend = ray * (cross(node.from - root.point, along) / cross(ray, along));
                 return length(bend) + length(way - bend);
             };
-            rest = by(isRight ? node.cone.right : node.cone.left);
+            const Point& side = isRight ? node.cone.right : node.cone.left;
+            rest = by(side);
+            miss = isFar_ ? std::abs(cross(side, way)) / length(side) : 0;
         } else {
             rest = length(way);
         }
+    }
+    if (isFar_ && shortcutEnds_.empty()) {
+        // First those that have come furthest, and of those the ones that miss the start by least.
+        constexpr double haste = 0.004;
+        rest += haste * rest + std::min(4 * miss, haste * rest);
     }
     return root.cost + (shortcutEnds_.empty() ? rest : std::min(rest, estimateByLinks(root.point)));
 }
@@ -158,7 +166,7 @@ void Search::expand(std::int32_t index) {
             spreadThrough(next++);
         }
     } else if (const View* view =
-                   root.corner && !root.leap ? viewFrom(mesh_, *root.corner, root.cone, area_) : nullptr) {
+                   root.corner && !root.leap && !isFar_ ? viewFrom(mesh_, *root.corner, root.cone, area_) : nullptr) {
         takeView(node.root, *view);
     } else {
         const std::size_t count = root.corner ? root.corner->polygons.size() : 1;
@@ -174,8 +182,9 @@ void Search::expand(std::int32_t index) {
     }
 }
 
-bool Search::findFrom(const Spot& start, const TileRange& area, std::vector<Turn>& turns) {
+bool Search::findFrom(const Spot& start, const TileRange& area, std::vector<Turn>& turns, std::size_t maxNodes) {
     start_ = start;
+    isFar_ = isFar(start, goal_);
     area_ = area;
     bestCost_ = shortcutCost_ = infinity;
     shortcutEnds_.clear();
@@ -212,13 +221,14 @@ bool Search::findFrom(const Spot& start, const TileRange& area, std::vector<Turn
     };
     shelf_.erase(std::remove_if(shelf_.begin(), shelf_.end(), takeDown), shelf_.end());
     std::make_heap(queue_.begin(), queue_.end());
-    while (!queue_.empty() && queue_.front().estimate < bestCost_) {
+    while (!queue_.empty() && queue_.front().estimate < bestCost_ && nodes_.size() < maxNodes) {
         std::pop_heap(queue_.begin(), queue_.end());
         const std::int32_t node = queue_.back().node;
         queue_.pop_back();
         expand(node);
     }
 
+    hasGivenUp_ = bestCost_ == infinity && nodes_.size() >= maxNodes;
     turns.clear();
     for (std::int32_t root = bestCost_ < infinity ? bestRoot_ : 0; root != 0; root = roots_[root].parent) {
         turns.push_back({roots_[root].corner, roots_[root].leap});

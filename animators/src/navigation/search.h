@@ -18,6 +18,9 @@ public:
     /// `slot` is which of the marks are its own.
     Search(NavMesh& mesh, std::size_t slot) : mesh_(mesh), slot_(slot) {}
 
+    /// A search from afar goes straight for its start, and may miss the shortest path by under 1%. An exact one would
+    /// look along every line that is shorter than the path. It must be new, or earlier ones would have a say.
+    static bool isFar(const Spot& start, const Spot& goal) { return length(start.point - goal.point) > 64 * tileCells; }
     /// `number` has not been used in the mesh before.
     void begin(const Spot& goal, std::uint32_t number);
     [[nodiscard]] bool isFor(const Spot& goal) const {
@@ -25,7 +28,9 @@ public:
     }
     [[nodiscard]] bool hasBeenTo(const Polygon& polygon) const;
     /// Fills in the turns between a start and the goal. False if there is no way within the area.
-    bool findFrom(const Spot& start, const TileRange& area, std::vector<Turn>& turns);
+    bool findFrom(const Spot& start, const TileRange& area, std::vector<Turn>& turns, std::size_t maxNodes = SIZE_MAX);
+    /// Whether the last findFrom() failed only because it came to `maxNodes`.
+    [[nodiscard]] bool hasGivenUp() const { return hasGivenUp_; }
 
 private:
     static constexpr std::int32_t none = -1;
@@ -79,6 +84,8 @@ private:
     std::vector<Queued> queue_;
     std::vector<std::int32_t> shelf_; ///< Nodes that are of no use for the present start.
 
+    bool isFar_ = false;
+    bool hasGivenUp_ = false;
     Spot start_;
     TileRange area_;
     std::vector<Point> shortcutEnds_; ///< Of links that are quicker than walking.

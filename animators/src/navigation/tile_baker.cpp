@@ -181,6 +181,26 @@ void copyPolygons(const rcPolyMesh& mesh, const Voxels& voxels, Tile& tile) {
     }
 }
 
+void makeOneSquare(Tile& tile, double height) {
+    tile.heightMaps.emplace_back().level = static_cast<float>(height);
+    tile.edges.resize(4);
+    constexpr std::array<Point, 4> corners{{{0, 0}, {tileCells, 0}, {tileCells, tileCells}, {0, tileCells}}};
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        Edge& edge = tile.edges[i];
+        edge.from = tile.key.low() + corners[i];
+        edge.y = static_cast<float>(height);
+        edge.side = static_cast<std::int8_t>(3 - i);
+        edge.touchesWall = true;
+    }
+    Polygon& polygon = tile.polygons.emplace_back();
+    polygon.edges = tile.edges.data();
+    polygon.count = 4;
+    polygon.tile = &tile;
+    polygon.heights = tile.heightMaps.data();
+    polygon.low = tile.edges[0].from;
+    polygon.high = tile.edges[2].from;
+}
+
 void findPatches(Tile& tile) {
     tile.patches.reserve(tile.polygons.size()); // So that they keep their addresses.
     for (Polygon& first : tile.polygons) {
@@ -209,6 +229,11 @@ std::unique_ptr<Tile> bakeTile(const Scenery::View& scenery, const BodyProfile& 
     auto tile = std::make_unique<Tile>();
     tile->key = key;
     const Voxels voxels(scenery, body, key);
+    if (voxels.openFloor()) {
+        makeOneSquare(*tile, *voxels.openFloor());
+        findPatches(*tile);
+        return tile;
+    }
     rcContext context(false);
     const RecastPointer<rcContourSet, rcFreeContourSet> outlines(rcAllocContourSet());
     const RecastPointer<rcPolyMesh, rcFreePolyMesh> mesh(rcAllocPolyMesh());

@@ -25,7 +25,8 @@ Voxels::Voxels(const Scenery::View& scenery, const BodyProfile& body, TileKey ke
       origin_(key.low() - Point{1, 1} * border_) {
     Soup soup;
     gather(soup);
-    if (soup.lowestGround <= soup.highestGround) {
+    openFloor_ = findOpenFloor(soup);
+    if (!openFloor_ && soup.lowestGround <= soup.highestGround) {
         rasterize(soup);
     }
     if (cells_) {
@@ -116,6 +117,53 @@ void Voxels::addCapsule(Soup& soup, const Shape& capsule) const {
         addTriangle(soup, {footAt(side), footAt(side + 1), footAt(side) + up});
         addTriangle(soup, {footAt(side) + up, footAt(side + 1), footAt(side + 1) + up});
     }
+}
+
+/// It looks for one triangle that covers all, or two with a common edge. What is below them must leave no room.
+std::optional<double> Voxels::findOpenFloor(const Soup& soup) const {
+    constexpr std::size_t maxCorners = 48;
+    const std::vector<Vec3>& corners = soup.corners;
+    const double top = soup.highestGround;
+    if (corners.size() > maxCorners ||
+        !(top >= soup.lowestGround && top - soup.lowestGround < 0.95 * body_.height / cellSize_) ||
+        std::any_of(corners.begin(), corners.end(), [&](const Vec3& corner) { return corner.Y > top + 1e-4; })) {
+        return std::nullopt;
+    }
+    const auto at = [&](std::size_t edge, std::size_t step) {
+        return onMap(corners[edge - edge % 3 + (edge + step) % 3]);
+    };
+    const auto isOnTop = [&](std::size_t edge) {
+        const std::size_t first = edge - edge % 3;
+        return std::min({corners[first].Y, corners[first + 1].Y, corners[first + 2].Y}) > top - 1e-4;
+    };
+    const auto sideOf = [&](std::size_t edge, const Point& point) {
+        return cross(at(edge, 1) - at(edge, 0), point - at(edge, 0));
+    };
+    const auto hasAllInside = [&](std::size_t edge, std::size_t step) {
+        const std::size_t other = edge - edge % 3 + (edge + step) % 3;
+        const double size = width_;
+        const std::array<Point, 4> square{{{0, 0}, {size, 0}, {0, size}, {size, size}}};
+        return std::all_of(square.begin(), square.end(),
+                           [&](const Point& point) { return sideOf(other, point) * sideOf(other, at(other, 2)) > 0; });
+    };
+    const auto isOnlyGap = [&](std::size_t edge) {
+        return isOnTop(edge) && hasAllInside(edge, 1) && hasAllInside(edge, 2);
+    };
+    for (std::size_t edge = 0; edge < corners.size(); ++edge) {
+        if (!isOnlyGap(edge)) {
+            continue;
+        }
+        bool isCovered = hasAllInside(edge, 0);
+        for (std::size_t other = 0; other < edge && !isCovered; ++other) {
+            const bool isShared = (at(edge, 0) == at(other, 0) && at(edge, 1) == at(other, 1)) ||
+                                  (at(edge, 0) == at(other, 1) && at(edge, 1) == at(other, 0));
+            isCovered = isShared && sideOf(edge, at(edge, 2)) * sideOf(edge, at(other, 2)) < 0 && isOnlyGap(other);
+        }
+        if (isCovered) {
+            return top;
+        }
+    }
+    return std::nullopt;
 }
 
 void Voxels::rasterize(const Soup& soup) {

@@ -19,6 +19,8 @@ class Voxels {
 public:
     Voxels(const Scenery::View& scenery, const BodyProfile& body, TileKey key);
 
+    /// The height, if there is nothing but one level floor in and round the tile. It has no cells then.
+    [[nodiscard]] const std::optional<double>& openFloor() const { return openFloor_; }
     /// Null if there is no ground.
     [[nodiscard]] rcCompactHeightfield* cells() const { return cells_.get(); }
     [[nodiscard]] int border() const { return border_; }
@@ -43,6 +45,7 @@ private:
     void addTriangle(Soup& soup, const std::array<Vec3, 3>& corners) const;
     void addPlane(Soup& soup, const Shape& plane) const;
     void addCapsule(Soup& soup, const Shape& capsule) const;
+    [[nodiscard]] std::optional<double> findOpenFloor(const Soup& soup) const;
     void rasterize(const Soup& soup);
     void erode();
     [[nodiscard]] std::optional<Cell> neighbourOf(const Cell& cell, int direction) const;
@@ -63,6 +66,7 @@ private:
     int border_;
     int width_;
     Point origin_;
+    std::optional<double> openFloor_;
     double bottom_ = 0;
     double heightUnit_ = 1;
     RecastPointer<rcCompactHeightfield, rcFreeCompactHeightfield> cells_;

@@ -13,6 +13,10 @@ namespace {
 constexpr std::uint32_t beatMs = 5 * crowdTickMs;
 /// From a change's gathering to its taking effect: time to bake a dozen tiles, one a frame.
 constexpr int ticksToBake = 4;
+/// A larger change takes a tick for each three tiles, up to this many.
+constexpr int maxTicksToBake = 40;
+constexpr double tilesPerTick = 3;
+constexpr double radiiPerTile = 32;
 /// Pathfinders that nobody uses are kept for the next of their size, up to this many.
 constexpr std::size_t maxIdleWays = 8;
 /// Of one frame. In the rest of a longer gap, walkers go their ways without minding each other.
@@ -132,8 +136,22 @@ void Travellers::gatherChanges() {
     announceChanges();
 }
 
+/// By the size of the changes and of the crowd's smallest, as what is baked must have no say.
+int Travellers::ticksForChanges() const {
+    double side = infinity;
+    for (const Traveller* member : members_) {
+        side = member && member->crowdRadius() > 0 ? std::min(side, radiiPerTile * member->crowdRadius()) : side;
+    }
+    double tiles = 0;
+    for (const auto& change : scenery_.changes()) {
+        const Vec3 size = change.first.high - change.first.low;
+        tiles += isFinite(size) ? (size.X / side + 1) * (size.Z / side + 1) : 0;
+    }
+    return static_cast<int>(std::clamp<double>(tiles / tilesPerTick, ticksToBake, maxTicksToBake));
+}
+
 void Travellers::announceChanges() {
-    ticksToChange_ = scenery_.changes().empty() ? 0 : ticksToBake;
+    ticksToChange_ = scenery_.changes().empty() ? 0 : ticksForChanges();
     for (const auto& ways : ways_) {
         for (const auto& [box, layers] : scenery_.changes()) {
             if (ways->mesh && (layers & ways->body_.layers) != 0) {
@@ -180,7 +198,7 @@ void Travellers::exchange(Progress& progress) {
     if (progress("Unsettled", pending)) {
         progress("TicksToChange", ticksToChange);
     }
-    progress.require(sinceBeatMs < beatMs && ticksToChange <= ticksToBake && Scenery::isPending(pending));
+    progress.require(sinceBeatMs < beatMs && ticksToChange <= maxTicksToBake && Scenery::isPending(pending));
     if (progress.isReading() && progress.isValid()) {
         sinceBeatMs_ = sinceBeatMs;
         loadedPending_ = std::move(pending);
@@ -253,7 +271,8 @@ void Travellers::advance(std::uint32_t timeMs, std::uint32_t milliseconds) {
         restoreChanges();
     }
     scenery_.countFrame(milliseconds);
-    if (ticksToChange_ > 0) {
+    // A slow frame bakes as many as the frames of 60 a second would in its time.
+    for (std::uint32_t left = std::clamp(milliseconds / 16, 1U, 16U); ticksToChange_ > 0 && left > 0; --left) {
         (void)std::any_of(ways_.begin(), ways_.end(),
                           [](const auto& ways) { return ways->mesh && ways->mesh->bakeAhead(); });
     }

@@ -110,6 +110,7 @@ private:
 
     void lookUpFactory();
     void retireWays();
+    [[nodiscard]] int ticksForChanges() const;
     void announceChanges();
     void gatherChanges();
     void bakeChanges();
