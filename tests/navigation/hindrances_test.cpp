@@ -178,4 +178,37 @@ TEST(PathsOverOpenGround, DoNotCrossAGapBetweenTwoFloors) {
     EXPECT_FALSE(findPath(stage.body(), {-50, 0, 0}, {50, 0, 0}).complete);
 }
 
+TEST_P(Hindrances, GoesRoundAParkedCart) {
+    floor();
+    ISceneNode* cart = addNode();
+    attach(cart, body<WaypointSettings>());
+    scene->addCubeSceneNode(1, cart, -1, {0, 0.75F, 0}, {}, {2, 1.5F, 4});
+    world()->addNode(cart);
+    Unit& walker = send(GetParam(), {-5, 0, 0}, {5, 0, 0});
+    Unit& chaser = add(GetParam(), {9, 0, 1});
+    chaser.route->chase(addNode({-8, 0, 1}), 1);
+    const auto keepOut = [&] {
+        for (const Unit& unit : units) {
+            ASSERT_TRUE(std::abs(unit.place().X) > 1.2F || std::abs(unit.place().Z) > 2.2F);
+        }
+    };
+    EXPECT_LT(runUntilFinished(15, keepOut), 15);
+    EXPECT_EQ(walker.blocks + chaser.blocks, 0);
+}
+
+TEST_P(Hindrances, GoesRoundARestingBall) {
+    floor();
+    ISceneNode* ball = scene->addSphereSceneNode(0.5F, 16, nullptr, -1, {0, 0.5F, 0});
+    BounceSettings bounce;
+    bounce.world = world();
+    bounce.radius = 0.5F;
+    attach(ball, bounce);
+    world()->addNode(ball);
+    send(GetParam(), {-5, 0, 0}, {5, 0, 0});
+    EXPECT_LT(runUntilFinished(7), 7);
+    // It is still in the way, and not on the mesh.
+    EXPECT_TRUE(near(ball->getPosition(), {0, 0.5F, 0}, 0.01));
+    EXPECT_NEAR(lengthOf(findPath(body(), {-5, 0, 0}, {5, 0, 0})), 10, 1e-3);
+}
+
 } // namespace irranim::test

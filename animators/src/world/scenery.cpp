@@ -220,4 +220,16 @@ bool Scenery::isUnsettled(const ColliderSet& live, const Box& box, PartFilter fi
     return live.hasAny(box, filter) || current_.colliders.hasAny(box, filter);
 }
 
+bool Scenery::hasLeftOut(const ColliderSet& live, const Box& box, PartFilter filter) const {
+    filter.onlyUnsettled = true;
+    bool found = false;
+    live.forEachPart(
+        box.centre(), box.centre(), 0.5 * length(box.high - box.low), filter, [&](const ColliderPart& part) {
+            const auto entry = entries_.find(part.key);
+            found = found || (entry != entries_.end() && entry->second.live &&
+                              (entry->second.live->carriedAbout || entry->second.ticksMoving == maxTicksMoving));
+        });
+    return found;
+}
+
 } // namespace irranim::detail

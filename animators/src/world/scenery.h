@@ -39,6 +39,9 @@ public:
     /// Whether something in the box is not as current() has it. `live` are the world's own colliders.
     [[nodiscard]] bool isUnsettled(const ColliderSet& live, const Box& box, PartFilter filter) const;
 
+    /// Whether something in the box is carried about, or has moved for so long that it has been taken out.
+    [[nodiscard]] bool hasLeftOut(const ColliderSet& live, const Box& box, PartFilter filter) const;
+
     [[nodiscard]] bool isAllSettled() const { return unsettled_.empty(); }
 
     /// The poses of the copies that differ from their parts, as numbers for a scene file.

@@ -10,7 +10,7 @@ namespace irranim::detail {
 namespace {
 
 /// Milliseconds from one beat to the next.
-constexpr std::uint32_t beatMs = 5 * crowdTickMs;
+constexpr std::uint32_t beatMs = ticksPerBeat * crowdTickMs;
 /// From a change's gathering to its taking effect: time to bake a dozen tiles, one a frame.
 constexpr int ticksToBake = 4;
 /// A larger change takes a tick for each three tiles, up to this many.
@@ -69,6 +69,10 @@ void Ways::plan(const Vec3f& from, const Vec3f& goal, Course& course) {
 
 bool Ways::isUnsettled(const Box& box) const {
     return travellers_->scenery_.isUnsettled(travellers_->colliders_, box, {body_.layers});
+}
+
+bool Ways::hasLeftOut(const Box& box) const {
+    return travellers_->scenery_.hasLeftOut(travellers_->colliders_, box, {body_.layers});
 }
 
 template <class Visit> void Travellers::forEachMember(const Visit& visit) {

@@ -57,6 +57,7 @@ public:
 
     void plan(const Vec3f& from, const Vec3f& goal, Course& course) override;
     [[nodiscard]] bool isUnsettled(const Box& box) const override;
+    [[nodiscard]] bool hasLeftOut(const Box& box) const override;
     [[nodiscard]] bool isAllSettled() const override;
     /// Whether its world is in the scene, and has been brought up to the frame of this time.
     [[nodiscard]] bool isAt(std::uint32_t timeMs) const;

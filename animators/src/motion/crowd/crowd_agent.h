@@ -10,6 +10,8 @@ namespace irranim::detail {
 /// Crowds decide on a tick of their own, and go straight in between.
 inline constexpr std::uint32_t crowdTickMs = 50;
 inline constexpr double crowdTickSeconds = crowdTickMs / 1000.0;
+/// What is dearer to find out is looked at only on the beat.
+inline constexpr std::uint32_t ticksPerBeat = 5;
 
 /// What a member of a crowd remembers from one tick to the next.
 struct Manners {

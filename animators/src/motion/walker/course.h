@@ -77,6 +77,8 @@ public:
     virtual void plan(const Vec3f& from, const Vec3f& goal, Course& course) = 0;
     /// Whether anything in the box is not as the mesh has it.
     [[nodiscard]] virtual bool isUnsettled(const Box& box) const = 0;
+    /// Whether there is something in the box that no mesh is going to have.
+    [[nodiscard]] virtual bool hasLeftOut(const Box& box) const = 0;
     [[nodiscard]] virtual bool isAllSettled() const = 0;
 
     WalkMesh* mesh = nullptr; ///< A user's own pathfinder has none.

@@ -252,6 +252,8 @@ private:
     static bool isUnsettled(const Step& step, const Vec3& feet, double reach) {
         return isUnsettled(step.gait, *step.ways, feet, reach);
     }
+    /// For a body that is this many times as wide, and takes steps.
+    static bool meetsUnsettled(const Step& step, const Vec3& from, const Vec3& to, double width);
     static bool isOnUnsettledFloor(const Step& step, const Vec3& feet);
     /// Whether it stands on a floor that moves, and that the mesh does not have there.
     bool isAdrift(const Step& step, const Vec3& feet);
@@ -272,6 +274,12 @@ private:
     // In walker_course.cpp.
     void plan(const Step& step, const Vec3& from, const Vec3f& goal);
     void swerve(const Step& step, const Vec3& feet, int attempt);
+    /// Where a move on the mesh ends, if nothing that is off the mesh is in the way of a body this many times as wide.
+    std::optional<Vec3> freeEnd(const Step& step, const Vec3& from, const Vec3& move, double width);
+    /// Leads its course round what is left out of the mesh, if that is within `reach` ahead and there is room.
+    void goRound(const Step& step, const Vec3& feet, double reach);
+    /// Where to turn back towards `target`, after going on from `aside`. It gets nearer to that than `gap`.
+    std::optional<Vec3> placePast(const Step& step, const Vec3& aside, const Vec3& way, const Vec3& target, double gap);
     [[nodiscard]] static bool isOnMesh(const Leg& leg, const Step& step);
     [[nodiscard]] Leg legToTurn(const Step& step) const;
     /// False if it is not to walk a leg just now.

@@ -55,6 +55,74 @@ void Walker::swerve(const Step& step, const Vec3& feet, int attempt) {
     course_.swerveBy(narrow(aside));
 }
 
+std::optional<Vec3> Walker::freeEnd(const Step& step, const Vec3& from, const Vec3& move, double width) {
+    const auto trace = step.ways->mesh->trace(foothold_, from, from + move);
+    if (!trace || trace->share < 1) {
+        return std::nullopt;
+    }
+    const Vec3 end(from.X + move.X, trace->endHeight, from.Z + move.Z);
+    return meetsUnsettled(step, from, end, width) ? std::nullopt : std::optional(end);
+}
+
+std::optional<Vec3> Walker::placePast(const Step& step, const Vec3& aside, const Vec3& way, const Vec3& target,
+                                      double gap) {
+    constexpr int maxStretches = 24;
+    const double radius = step.gait.radius;
+    std::optional<Vec3> past = aside;
+    for (int stretch = 0; stretch < maxStretches; ++stretch) {
+        past = freeEnd(step, *past, way * (2 * radius), 1.1);
+        if (!past) {
+            break;
+        }
+        const Vec3 onward = limitLength(level(target - *past), 12 * radius);
+        if (length(level(target - *past - onward)) < std::max(gap, 0.01 * radius) &&
+            freeEnd(step, *past, onward, 1.05)) {
+            return past;
+        }
+    }
+    return std::nullopt;
+}
+
+void Walker::goRound(const Step& step, const Vec3& feet, double reach) {
+    constexpr int maxWidths = 24;
+    const double radius = step.gait.radius;
+    const Vec3 toTurn = widen(course_.turn().place) - feet;
+    const double distance = length(level(toTurn));
+    const Vec3 ahead = feet + toTurn * (distance > reach ? reach / distance : 1);
+    Box box = Box::around(feet, ahead, radius);
+    box.high.Y += heightOf(step.gait);
+    if (distance == 0 || !step.ways->hasLeftOut(box) || !meetsUnsettled(step, feet, ahead, 1)) {
+        return;
+    }
+    const Vec3 way = level(toTurn) / distance;
+    std::size_t next = 0;
+    while (next + 1 < course_.turnsLeft() && course_.turn(next).isSwerve) {
+        ++next;
+    }
+    // The turn after its next, too, as the thing may stand on that. A chase ends short of its last.
+    for (std::size_t turn = next;
+         turn < std::min(next + 2, course_.turnsLeft()) && course_.turn(turn).by == Course::By::Walking; ++turn) {
+        Vec3 target = widen(course_.turn(turn).place);
+        if (step.quarry && turn + 1 == course_.turnsLeft()) {
+            target -= limitLength(level(target - feet), step.gait.stopDistance);
+        }
+        for (int attempt = 2; attempt < 2 * maxWidths; ++attempt) {
+            const int widths = attempt % 2 == 0 ? attempt / 2 : -(attempt / 2);
+            const auto aside = freeEnd(step, feet, Vec3(way.Z, 0, -way.X) * (radius * widths), 1);
+            const auto past =
+                aside ? placePast(step, *aside, way, target, length(level(target - feet)) - reach) : std::nullopt;
+            if (past) {
+                const Vec3f goal = course_.goal();
+                rejoin();
+                step.ways->plan(narrow(*past), goal, course_);
+                course_.swerveBy(narrow(*past));
+                course_.swerveBy(narrow(*aside));
+                return;
+            }
+        }
+    }
+}
+
 bool Walker::isOnMesh(const Leg& leg, const Step& step) {
     const LegShape shape(leg, step.gait, true);
     WalkMesh::Foothold foothold;

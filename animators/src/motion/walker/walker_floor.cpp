@@ -19,6 +19,14 @@ Ground Walker::ground(const Step& step, bool onMesh) const {
     return {*step.world, step.gait, step.quarry ? step.gait.speed : legSpeed(step.gait), onMesh};
 }
 
+bool Walker::meetsUnsettled(const Step& step, const Vec3& from, const Vec3& to, double width) {
+    const GaitSettings& gait = step.gait;
+    const Vec3 low = upward(gait.stepHeight + gait.radius * std::max(width, 1.0));
+    const double rise = std::max(heightOf(gait) - gait.radius * width - low.Y, 0.0);
+    return step.world->castCapsule(from + low, to + low, gait.radius * width, rise, Caster::Among::Unsettled)
+        .has_value();
+}
+
 bool Walker::isOnUnsettledFloor(const Step& step, const Vec3& feet) {
     const Vec3 reach = upward(std::max<double>(step.gait.stepHeight, 0.25 * step.gait.radius));
     return isUnsettled(step, feet, 0) &&
@@ -135,12 +143,8 @@ void Walker::checkGlide(const Step& step) {
     if (isZero(move) || !step.ways || step.ways->isAllSettled() || !isUnsettled(step, expectedFeet(), length(move))) {
         return;
     }
-    const double core = 0.5 * step.gait.radius;
-    const double low = step.gait.stepHeight + step.gait.radius;
-    const Vec3 from = expectedFeet() + upward(low);
-    const double rise = std::max(heightOf(step.gait) - step.gait.radius - low, 0.0);
-    if (step.world->castCapsule(from, from + move + upward(dot(floorSlope_, move)), core, rise,
-                                Caster::Among::Unsettled)) {
+    const Vec3 feet = expectedFeet();
+    if (meetsUnsettled(step, feet, feet + move + upward(dot(floorSlope_, move)), 0.5)) {
         glide_ = {};
         arrives_ = false;
     }

@@ -166,6 +166,10 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
     if (wasSteered) {
         keepToCourse(step, agent.feet, agent.stride, onBeat);
     }
+    if (onBeat && !stands && !step.ways->isAllSettled() && course_.isOnMesh() &&
+        course_.turn().by == Course::By::Walking) {
+        goRound(step, agent.feet, ticksPerBeat * agent.stride + gait.radius);
+    }
     const Vec3 toTurn = level(widen(course_.turn().place) - agent.feet);
     agent.toTurn = length(toTurn);
     agent.toGo = agent.toTurn + course_.lengthAfterTurn();
