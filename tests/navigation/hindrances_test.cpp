@@ -1,6 +1,7 @@
 // Travellers and what is in their way: doors, moving floors, things off the mesh, and each other.
 
 #include "navigation/course_stage.h"
+#include "support/zoo.h"
 
 namespace irranim::test {
 
@@ -209,6 +210,58 @@ TEST_P(Hindrances, GoesRoundARestingBall) {
     // It is still in the way, and not on the mesh.
     EXPECT_TRUE(near(ball->getPosition(), {0, 0.5F, 0}, 0.01));
     EXPECT_NEAR(lengthOf(findPath(body(), {-5, 0, 0}, {5, 0, 0})), 10, 1e-3);
+}
+
+TEST_P(Hindrances, ThoseOnOneLadderKeepApart) {
+    floor()->addLink({{-0.5F, 0, 0}, {0.5F, 5, 0}, true, 3});
+    addSolid({0, 0, -5}, {10, 5, 5});
+    for (int i = 0; i < 10; ++i) {
+        const int row = i / 5;
+        const vector3df place(static_cast<float>(3 + row), 5, static_cast<float>(i % 5 - 2));
+        i % 2 == 0 ? send(GetParam(), place, {-7, 0, 0}) : send(GetParam(), place * vector3df(-1, 0, 1), {7, 5, 0});
+    }
+    // Between the axes of their capsules, which are 1.2 long.
+    const auto keepApart = [&] {
+        for (auto one = units.begin(); one != units.end(); ++one) {
+            for (auto other = units.begin(); other != one; ++other) {
+                vector3df offset = one->place() - other->place();
+                offset.Y = std::max(std::abs(offset.Y) - 1.2F, 0.F);
+                ASSERT_GT(offset.getLength(), 0.588F);
+            }
+        }
+    };
+    EXPECT_LT(runUntilFinished(45, keepApart), 45);
+}
+
+TEST(HindrancesTogether, AreTheSameAtEveryFrameRateAndAfterASave) {
+    const auto play = [](Pace pace, double saveAt) {
+        CourseStage stage(pace);
+        stage.floor()->addLink({{-0.5F, 0, 0}, {0.5F, 5, 0}, true, 3});
+        stage.addSolid({0, 0, -5}, {10, 5, 5});
+        ISceneNode* cart = stage.addNode({-8, 0, 10});
+        attach(cart, stage.body<WaypointSettings>());
+        stage.scene->addCubeSceneNode(1, cart, -1, {0, 0.75F, 0}, {}, {2, 1.5F, 4});
+        stage.world()->addNode(cart);
+        ISceneNode* quarry = stage.addNode({-2, 0, 10});
+        for (int i = 0; i < 8; ++i) {
+            const auto along = static_cast<float>(i);
+            stage.send(Mover::Walker, {-3, 0, along - 4}, {7, 5, along - 4});
+            stage.add(Mover::Walker, {-13 - along, 0, 10}).route->chase(quarry, 1);
+        }
+        if (saveAt > 0) {
+            stage.runTo(saveAt);
+            stage.reload();
+        }
+        stage.runTo(16);
+        return posesUnder(stage.scene->getRootSceneNode());
+    };
+    const auto expected = play({20}, 0);
+    for (const Pace pace : {Pace{7}, Pace{200}, Pace{0}}) {
+        EXPECT_TRUE(samePoses(play(pace, 0), expected, 1e-3)) << pace.milliseconds;
+    }
+    for (const double saveAt : {2.12, 3.5, 5.04, 8.3, 11.0, 14.0}) {
+        EXPECT_TRUE(samePoses(play({20}, saveAt), expected, 1e-3)) << saveAt;
+    }
 }
 
 } // namespace irranim::test

@@ -64,6 +64,19 @@ Vec3 wishWhenHindered(const Vec3& wish, const CrowdAgent& agent, bool waits) {
     return lost > 0.1 ? limitLength(wish + rightOf(agent.wish) * lost, pace) : wish;
 }
 
+/// Whether `other` is in the way of one who would climb to or from `end`, at the top.
+bool standsOnLedge(const CrowdAgent& other, const CrowdAgent& agent, const Vec3& end, double more = 0) {
+    if (!agent.crossing || !agent.crossing->climbs) {
+        return false;
+    }
+    const double above = other.feet.Y - std::max(agent.feet.Y, end.Y);
+    const Vec3 way = level(end - agent.feet);
+    const Vec3 offset = level(other.feet + other.move - agent.feet);
+    const double share = isZero(way) ? 0 : std::clamp(dot(offset, way) / dot(way, way), 0.0, 1.0);
+    return above < agent.height && -above < other.height &&
+           length(offset - way * share) < (1 - margin) * (agent.radius + other.radius) + more;
+}
+
 } // namespace
 
 /// After priority and role: a stream that flows keeps the right of way, and a queue drains from its head.
@@ -289,9 +302,18 @@ void Crowd::findLanding(CrowdAgent& agent) {
         return offset.Y < agent.height && -offset.Y < other.height &&
                level(offset).getLengthSQ() < square(agent.radius + other.radius + other.stride + more);
     };
+    const auto takesItsLink = [&](const CrowdAgent& other) {
+        return other.crossing && other.crossing->link == agent.crossing->link && !other.isGhost &&
+               (other.mayLeap || !other.wouldLeap) && !agent.crossing->mayFollow(*other.crossing);
+    };
+    agent.queues = agent.crossing && !agent.isGhost && std::any_of(agents_, agents_ + members_.size(), takesItsLink);
+    if (agent.queues) {
+        return;
+    }
     nearLanding_.clear();
     std::for_each(agents_, agents_ + members_.size(), [&](const CrowdAgent& other) {
-        if (&other != &agent && !other.isGhost && !agent.isGhost && isNear(other, end, rings * spacing)) {
+        if (&other != &agent && !other.isGhost && !agent.isGhost &&
+            (isNear(other, end, rings * spacing) || standsOnLedge(other, agent, end, rings * spacing))) {
             nearLanding_.push_back(&other);
         }
     });
@@ -299,7 +321,9 @@ void Crowd::findLanding(CrowdAgent& agent) {
         const int ring = (attempt + directions - 1) / directions;
         const double angle = 2 * pi * attempt / directions;
         const Vec3 offset = Vec3(std::cos(angle), 0, std::sin(angle)) * (ring * spacing);
-        const auto isInTheWay = [&](const CrowdAgent* other) { return isNear(*other, end + offset, 0); };
+        const auto isInTheWay = [&](const CrowdAgent* other) {
+            return isNear(*other, end + offset, 0) || standsOnLedge(*other, agent, end + offset);
+        };
         if (std::none_of(nearLanding_.begin(), nearLanding_.end(), isInTheWay) &&
             (ring == 0 || (agent.mayLandBeside && !agent.footing->firstWall(end, offset)))) {
             agent.goal = end + offset;
@@ -308,7 +332,33 @@ void Crowd::findLanding(CrowdAgent& agent) {
     }
 }
 
+/// One who is on a link stands for its place at the other end, so its body is added as another.
+void Crowd::addBodiesOnLinks(std::vector<CrowdAgent>& agents) {
+    for (std::size_t index = 0, count = agents.size(); index < count; ++index) {
+        if (const Crossing* crossing = agents[index].crossing; crossing && !agents[index].wouldLeap) {
+            CrowdAgent body = agents[index];
+            body.feet = crossing->feet;
+            // Never quite still, so that others wait for it and are not held up.
+            body.lastMove = level(crossing->velocity) * crowdTickSeconds + upward(1e-3 * body.radius);
+            body.stride = length(body.lastMove);
+            body.crossing = nullptr;
+            agents.push_back(body);
+            // On its way over the ledge, it keeps the rest of that free.
+            const bool leavesLedge = crossing->climbs && crossing->way.Y < 0;
+            const Vec3 rest =
+                leavesLedge ? limitLength(level(agents[index].feet - body.feet), 4 * body.radius) : Vec3();
+            constexpr int places = 4;
+            for (int place = 0; place < places && !isZero(rest); ++place) {
+                body.feet += rest / places;
+                agents.push_back(body);
+            }
+        }
+    }
+}
+
 void Crowd::decide(std::vector<CrowdAgent>& agents) {
+    const std::size_t count = agents.size();
+    addBodiesOnLinks(agents);
     agents_ = agents.data();
     members_.assign(agents.size(), {});
     contacts_.clear();
@@ -342,6 +392,7 @@ void Crowd::decide(std::vector<CrowdAgent>& agents) {
             findLanding(agents_[rank.agent]);
         }
     }
+    agents.resize(count);
 }
 
 } // namespace irranim::detail

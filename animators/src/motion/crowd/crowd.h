@@ -46,6 +46,7 @@ private:
 
     [[nodiscard]] Rank rankOf(std::uint32_t index) const;
     [[nodiscard]] bool goesBefore(const Rank& a, const Rank& b) const;
+    static void addBodiesOnLinks(std::vector<CrowdAgent>& agents);
     void findNeighbours();
     void lookAround(std::uint32_t index);
     /// `lane` is the move that the one who pushes it wants to make.

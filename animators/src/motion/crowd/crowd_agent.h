@@ -47,6 +47,25 @@ protected:
     ~Footing() = default;
 };
 
+/// One who is on a link that takes time, or waits to get on it.
+struct Crossing {
+    /// Whether it can start now and never come up with one who is on the same link.
+    [[nodiscard]] bool mayFollow(const Crossing& ahead) const {
+        const double room = std::max(spacing, ahead.spacing);
+        return dot(way, ahead.way) > 0 && ahead.gone >= room && ahead.secondsLeft <= secondsLeft - room / pace;
+    }
+
+    std::uint32_t link = 0;
+    Vec3 feet;
+    Vec3 velocity;
+    Vec3 way; ///< From end to end.
+    double gone = 0;
+    double pace = 0;
+    double secondsLeft = 0;
+    double spacing = 0;  ///< Along the link, to keep clear of the next.
+    bool climbs = false; ///< It goes over the ledge at the top on the level.
+};
+
 /// A member of a crowd in one tick. Moves are on the map, and for a whole tick.
 struct CrowdAgent {
     /// Of equal priorities, each gives way to those before it.
@@ -68,6 +87,7 @@ struct CrowdAgent {
     double toGo = 0;   ///< Along its path.
     double toTurn = 0; ///< To the next turn of that.
     Footing* footing = nullptr;
+    const Crossing* crossing = nullptr;
     int priority = 0;
     Manners manners;
     Role role = Role::Fixed;
@@ -82,6 +102,7 @@ struct CrowdAgent {
     bool heldUp = false;   ///< By something that will not give way. It comes in with the last tick's.
     bool givesWay = false; ///< It has been pushed.
     bool mayLeap = false;  ///< There is room at the other end, which is now its goal.
+    bool queues = false;   ///< Its link is taken.
     Vec3 move;
 
     [[nodiscard]] bool stands() const { return role == Role::Standing || (role == Role::Fixed && isZero(lastMove)); }

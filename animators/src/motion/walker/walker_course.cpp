@@ -209,18 +209,46 @@ bool Walker::passTurn(const Step& step) {
     return phase_ == Phase::Arrived;
 }
 
+double Walker::secondsAcross(const Course::Turn& turn, const Vec3& way, const Step& step) const {
+    const double speed = std::max(step.quarry ? step.gait.speed : legSpeed(step.gait), 1e-9);
+    return turn.seconds >= 0 ? turn.seconds
+                             : (turn.by == Course::By::Drop ? length(level(way)) : lengthOfLink(way)) / speed;
+}
+
+const Crossing* Walker::crossing(const Step& step) {
+    const Course::Turn& turn = isLeaping() ? leap_ : course_.turn();
+    const Vec3 way = isLeaping() ? widen(leg_.to) - widen(leg_.from) : widen(turn.place) - lastLook_;
+    const double seconds = isLeaping() ? leapSeconds_ : secondsAcross(turn, way, step);
+    if (turn.by != Course::By::Link || seconds <= 0 || isZero(way)) {
+        return nullptr;
+    }
+    const double pace = lengthOfLink(way) / seconds;
+    const double left = isLeaping() ? waitLeft_ : seconds;
+    // They may start and land beside each other's lines.
+    const double spacing = 3 * step.gait.radius + (isLadder(way) ? heightOf(step.gait) : 0);
+    crossing_ = {static_cast<std::uint32_t>(turn.link),
+                 lastLook_,
+                 direction_ * speed_,
+                 way,
+                 (seconds - left) * pace,
+                 pace,
+                 left,
+                 spacing,
+                 isLadder(way)};
+    return &crossing_;
+}
+
 Walker::Event Walker::beginLeap(const Step& step) {
     const Course::Turn& turn = course_.turn();
     const Vec3f from = narrow(expectedFeet());
     leg_ = Leg::straight(from, turn.place);
     const Vec3 way = widen(turn.place) - widen(from);
-    const double speed = std::max(step.quarry ? step.gait.speed : legSpeed(step.gait), 1e-9);
     aim(step, level(way), level(way));
     stand();
     stopGliding();
     leap_ = turn;
     const bool drops = turn.by == Course::By::Drop;
-    leapSeconds_ = turn.seconds >= 0 ? turn.seconds : (drops ? length(level(way)) : lengthOfLink(way)) / speed;
+    leapSeconds_ = secondsAcross(turn, way, step);
     // After a drop's way across, it waits until a body would have landed.
     waitLeft_ = leapSeconds_ + (fallSeconds_ = drops ? std::sqrt(2 * std::abs(way.Y) / step.gravity) : 0);
     phase_ = Phase::Leaping;

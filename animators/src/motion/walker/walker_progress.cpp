@@ -61,7 +61,10 @@ void Walker::exchangeWays(Progress& progress) {
     progress.ifPresent("Glide", glides, glide_, glideLeft_);
     progress.ifPresent("Leap", leaps, leapSeconds_, fallSeconds_);
     if (leaps) {
+        auto link = static_cast<std::uint32_t>(leap_.link);
         progress("ByLink", byLink);
+        progress("LeapLink", link);
+        leap_.link = LinkId{link};
         leap_.by = byLink ? Course::By::Link : Course::By::Drop;
     }
     progress.ifPresent("TicksToReplan", replans, ticksToReplan_);

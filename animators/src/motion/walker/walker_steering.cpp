@@ -128,6 +128,7 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
     stopGliding();
     if (phase_ == Phase::Leaping) { // It keeps its place at the other end free.
         agent.feet = widen(leg_.to);
+        agent.crossing = crossing(step);
         agent.lastMove = {};
         agent.stride = 0;
         return;
@@ -158,6 +159,7 @@ void Walker::propose(Step& step, bool onBeat, CrowdAgent& agent) {
     agent.isSteered = step.quarry || stands || (!course_.isEmpty() && !course_.isFor(*goal));
     if (phase_ == Phase::AtLeap) {
         agent.wouldLeap = true;
+        agent.crossing = crossing(step);
         agent.mayLandBeside = course_.isOnMesh() && course_.turn().by == Course::By::Link;
         agent.goal = widen(course_.turn().place);
         return;
@@ -270,6 +272,9 @@ void Walker::accept(Step& step, const CrowdAgent& agent) {
     if (agent.role == Doing::Fixed) {
         return;
     }
+    if (agent.queues) { // That comes to an end, so it does not lose its patience.
+        waitForLeap();
+    }
     if (agent.mayLeap) {
         waitLeft_ = 0;
         if (!same(narrow(agent.goal), course_.turn().place)) {
@@ -292,10 +297,14 @@ void Walker::accept(Step& step, const CrowdAgent& agent) {
     glide(step, agent);
     const double left = course_.isEmpty() ? 0 : length(level(widen(course_.turn().place) - agent.feet - agent.move));
     const bool isAtEnd = !course_.isEmpty() && course_.turnsLeft() == 1 && left < 1e-4 * agent.radius;
+    // One who climbs down may set out from anywhere on the ledge, or it would stand in the way of those behind it.
+    const bool isHeldOnLedge = agent.manners.stuckTicks > 0 && !course_.isEmpty() && course_.turnsLeft() > 1 &&
+                               course_.turn(1).by == Course::By::Link &&
+                               course_.turn(1).place.Y < agent.feet.Y - agent.height;
     const bool leapsNext =
-        !course_.isEmpty() &&
-        (course_.turn().by != Course::By::Walking ||
-         (course_.turnsLeft() > 1 && course_.turn(1).by != Course::By::Walking && left < agent.radius));
+        !course_.isEmpty() && (course_.turn().by != Course::By::Walking ||
+                               (course_.turnsLeft() > 1 && course_.turn(1).by != Course::By::Walking &&
+                                left < (isHeldOnLedge ? 4 : 1) * agent.radius));
     if (stands) {
         if (isAtEnd || agent.settles || leapsNext) {
             home_.reset();
