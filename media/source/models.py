@@ -126,7 +126,73 @@ PROPS = {
     "green_panel": [("green", (0, 0, 0), (2, 2, 0.02), 0.02, 0.02, 24)],
     "rod": [("dark", (0, 0, 0), (0.025, 0.025, 5), 0.02, 0.02, 24)],
     "tree": [("brown", (0, 0.4, 0), (0.12, 0.7, 0.12), 0.2, 1, 6), ("leaf", (0, 1.5, 0), (0.85, 0.8, 0.85), 1, 1, 9), ("green", (0.15, 2.2, -0.1), (0.55, 0.55, 0.55), 1, 1, 9)],
+    "coin": [("yellow", (0, 0, z), (0.25, 0.25, 0.03), 1, 1, 24) for z in (-0.012, 0.012)] + [("orange", (0, 0, 0), (0.035, 0.13, 0.05))],
 }
+# Two spots show the spin.
+for name, colour, spot in [(each, each, "white") for each in ("red", "yellow", "blue", "green")] + [("black", "dark", "white"), ("white", "white", "red")]:
+    PROPS[f"{name}_ball"] = [(colour, (0, 0, 0), (1, 1, 1), 1, 1, 18)] + [(spot, (0, y, 0), (0.36, 0.12, 0.36), 1, 1, 9) for y in (-0.9, 0.9)]
+
+
+def prism(mesh, colour, outline, low, high):
+    """With a flat top and sharp edges. The outline is convex, of (x, z)."""
+    uv = swatch(colour)
+    middle = [sum(parts) / len(outline) for parts in zip(*outline)]
+    ring = outline + outline[:1]
+    mesh.add_grid("palette", [[((x, high, z), (0, 1, 0), uv) for x, z in row] for row in (ring, [middle] * len(ring))])
+    for a, b in zip(ring, ring[1:]):
+        normal = unit((b[1] - a[1], 0, a[0] - b[0]))
+        if normal[0] * (a[0] - middle[0]) + normal[2] * (a[1] - middle[1]) < 0:
+            normal = add((0, 0, 0), normal, -1)
+        mesh.add_grid("palette", [[((x, y, z), normal, uv) for x, z in (a, b)] for y in (low, high)])
+
+
+def rectangle(x0, z0, x1, z1):
+    return [(x0, z0), (x1, z0), (x1, z1), (x0, z1)]
+
+
+def circle(x, z, radius):
+    return [(x + radius * math.cos(step * math.pi / 12), z + radius * math.sin(step * math.pi / 12)) for step in range(24)]
+
+
+def write_pool(media):
+    """The cloth is at y = 0, 0.8 above the feet. demo/scenes/pool.cpp knows the sizes and where the holes are."""
+    x, z, rubber, wood = 1.27, 0.635, 0.05, 0.16
+    table, cushions, cue = Mesh(), Mesh(), Mesh()
+    prism(table, "leaf", rectangle(-x - 0.12, -z - 0.12, x + 0.12, z + 0.12), -0.1, 0)
+    for side in (-1, 1):
+        prism(table, "brown", rectangle(-x - wood, side * (z + 0.115), x + wood, side * (z + wood)), -0.16, 0.04)
+        prism(table, "brown", rectangle(side * (x + 0.115), -z - 0.115, side * (x + wood), z + 0.115), -0.16, 0.04)
+        prism(table, "dark", circle(0, side * (z + 0.05), 0.065), 0, 0.003)
+        prism(table, "dark", rectangle(-0.065, side * (z + 0.05), 0.065, side * (z + 0.12)), 0, 0.003)
+        # The mouths are 0.116 wide at the corners and 0.13 at the sides.
+        prism(cushions, "green", [(side * x, 0.082 - z), (side * x, z - 0.082), (side * (x + rubber), z - 0.032), (side * (x + rubber), 0.032 - z)], 0, 0.04)
+        prism(table, "brown", [(side * (x + rubber), 0.032 - z), (side * (x + rubber), z - 0.032), (side * (x + 0.115), z + 0.033), (side * (x + 0.115), -z - 0.033)], 0, 0.04)
+        for end in (-1, 1):
+            def quarter(*points):
+                return [(end * along, side * across) for along, across in points]
+
+            prism(cushions, "green", quarter((0.065, z), (x - 0.082, z), (x - 0.032, z + rubber), (0.06, z + rubber)), 0, 0.04)
+            prism(table, "brown", quarter((0.06, z + rubber), (x - 0.032, z + rubber), (x + 0.033, z + 0.115), (0.06, z + 0.115)), 0, 0.04)
+            prism(table, "dark", circle(end * (x + 0.02), side * (z + 0.02), 0.065), 0, 0.003)
+            prism(table, "dark", quarter((x - 0.04, z + 0.045), (x + 0.045, z - 0.04), (x + 0.12, z + 0.035), (x + 0.12, z + 0.12), (x + 0.035, z + 0.12)), 0, 0.003)
+            prism(table, "brown", circle(end * (x - 0.1), side * (z - 0.05), 0.08), -0.8, -0.1)
+            for diamond in (1, 2, 3):
+                prism(table, "white", circle(end * x * diamond / 4, side * (z + 0.1), 0.007), 0.04, 0.043)
+    # It points along +Z, at a ball at its origin.
+    for colour, tip, butt, radius in (("blue", 0.03, 0.04, 0.007), ("white", 0.04, 0.75, 0.008), ("dark", 0.75, 1.45, 0.013)):
+        rings = [(0, tip), (radius, tip), (radius, butt), (0, butt)]
+        cue.add_grid("palette", [[((size * u, size * v, -back), (u, v, 0.1 if back == tip else -0.1), swatch(colour)) for u, v in circle(0, 0, 1) + [(1, 0)]] for size, back in rings])
+    for name, mesh in (("pool_table", table), ("cushions", cushions), ("cue", cue)):
+        mesh.write(media / f"{name}.b3d")
+
+
+def write_pit(path):
+    """2.8 square inside, with a rim that is low enough to step over."""
+    mesh = Mesh()
+    for side in (-1, 1):
+        prism(mesh, "blue", rectangle(-1.7, 1.4 * side, 1.7, 1.7 * side), 0, 0.28)
+        prism(mesh, "blue", rectangle(1.4 * side, -1.4, 1.7 * side, 1.4), 0, 0.28)
+    mesh.write(path)
 
 
 def write_ground(path):
@@ -141,6 +207,8 @@ def write_ground(path):
 def write_all(media):
     write_robot(media / "robot.b3d")
     write_ground(media / "ground.b3d")
+    write_pool(media)
+    write_pit(media / "pit.b3d")
     for name, parts in PROPS.items():
         mesh = Mesh()
         for part in parts:
