@@ -105,6 +105,7 @@ void App::draw() {
     driver.setViewPort(view);
     kit_.scene.drawAll();
     drawContactShadows(kit_);
+    session_->controls().draw();
     if (hud_.isOn(Hud::ToggleLines)) {
         session_->controls().drawLines();
     }

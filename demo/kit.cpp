@@ -10,6 +10,12 @@ irranim::Clips Kit::robotClips(float scale) {
     return {{0, 60}, {70, 100, 1.45F * scale}, {110, 130, 4.2F * scale}, {140, 152}};
 }
 
+std::size_t Kit::count(const std::string& name) const {
+    const auto nodes = nodesUnder(scene.getRootSceneNode());
+    return static_cast<std::size_t>(
+        std::count_if(nodes.begin(), nodes.end(), [&](const ISceneNode* each) { return each->getName() == name; }));
+}
+
 void Kit::loadTextures() const {
     for (const auto& file : std::filesystem::directory_iterator(media_)) {
         if (file.path().extension() == ".png") {
@@ -61,15 +67,14 @@ ICameraSceneNode* Kit::addCamera(const char* name, const vector3df& position, co
 
 void Kit::throwBall(const vector3df& from, const vector3df& velocity, float unitsPerMetre) const {
     constexpr const char* name = "thrown ball";
-    const auto nodes = nodesUnder(scene.getRootSceneNode());
-    if (std::count_if(nodes.begin(), nodes.end(),
-                      [](const ISceneNode* each) { return each->getName() == std::string(name); }) >= 24) {
+    if (count(name) >= 24) {
         node(name)->remove();
     }
     irranim::BounceSettings settings(unitsPerMetre);
     settings.world = world();
     settings.radius = 0.2F * unitsPerMetre;
     settings.initialVelocity = velocity;
+    settings.hitsBalls = true;
     ISceneNode* ball = addProp("ball", from, settings.radius);
     ball->setName(name);
     irranim::attach(ball, settings);

@@ -26,6 +26,8 @@ public:
         return device.getVideoDriver()->getTexture(path(file));
     }
     [[nodiscard]] ISceneNode* node(const char* name) const { return scene.getSceneNodeFromName(name); }
+    /// How many nodes have this name.
+    [[nodiscard]] std::size_t count(const std::string& name) const;
     [[nodiscard]] ICameraSceneNode* camera(const char* name) const {
         return static_cast<ICameraSceneNode*>(node(name));
     }

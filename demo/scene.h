@@ -27,6 +27,8 @@ public:
     virtual void update(float /*seconds*/) {}
     virtual void onKey(irr::EKEY_CODE /*key*/) {}
     virtual void onMouse(const irr::SEvent::SMouseInput& /*mouse*/) {}
+    /// After the scene, in every frame that is drawn.
+    virtual void draw() const {}
     virtual void drawLines() const { irranim::drawDebug(&kit.scene); }
     [[nodiscard]] virtual std::string status() const { return ""; }
     [[nodiscard]] virtual std::vector<Label> labels() const { return {}; }
@@ -58,14 +60,15 @@ Scene terrainScene();
 Scene planesScene();
 Scene compareScene();
 Scene swarmScene();
+Scene poolScene();
 /// Only with navigation.
 Scene townScene();
 /// The user's own level.
 Scene levelScene(const std::filesystem::path& file);
 
 inline std::vector<Scene> allScenes() {
-    std::vector<Scene> scenes{playgroundScene(), robotScene(),  turretsScene(), houseScene(),
-                              terrainScene(),    planesScene(), compareScene(), swarmScene()};
+    std::vector<Scene> scenes{playgroundScene(), robotScene(),   turretsScene(), houseScene(), terrainScene(),
+                              planesScene(),     compareScene(), swarmScene(),   poolScene()};
     if constexpr (hasNavigation) {
         scenes.push_back(townScene());
     }

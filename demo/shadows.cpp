@@ -8,8 +8,11 @@ namespace {
 /// In the node's own units; 0 for no shadow.
 float shadowRadius(const ISceneNode& node) {
     static const std::map<std::string, float, std::less<>> byName{
-        {"ball", 1.5F}, {"thrown ball", 1.5F}, {"pellet", 1.5F},     {"pawn", 0.4F},           {"post", 0.95F},
-        {"tree", 1.1F}, {"drone", 0.8F},       {"our spline", 0.8F}, {"built-in spline", 0.8F}};
+        {"ball", 1.5F},     {"thrown ball", 1.5F}, {"pellet", 1.5F},
+        {"pawn", 0.4F},     {"post", 0.95F},       {"tree", 1.1F},
+        {"drone", 0.8F},    {"our spline", 0.8F},  {"built-in spline", 0.8F},
+        {"cue ball", 1.5F}, {"object ball", 1.5F}, {"pit ball", 1.5F},
+        {"coin", 0.35F}};
     const auto found = byName.find(node.getName());
     return node.getType() == irr::scene::ESNT_ANIMATED_MESH ? 0.6F : (found == byName.end() ? 0 : found->second);
 }

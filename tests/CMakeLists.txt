@@ -55,7 +55,7 @@ endmacro()
 
 set(check ${CMAKE_CURRENT_SOURCE_DIR}/demo/check)
 set(demo $<TARGET_FILE:irranim-demo>)
-set(scenes playground robot turrets house terrain planes compare swarm)
+set(scenes playground robot turrets house terrain planes compare swarm pool)
 if(TARGET irranim::navigation)
     list(APPEND scenes town)
 endif()
