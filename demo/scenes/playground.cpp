@@ -10,6 +10,54 @@ constexpr std::array<const char*, 3> guardNames{"stair guard", "yard guard", "tu
 constexpr float sightRange = 5;
 constexpr float giveUpDistance = 9; ///< Along the guard's path.
 constexpr float chaseHaste = 1.5F;
+constexpr std::size_t coinCount = 10;
+
+void addCoins(const Kit& kit) {
+    // In the yard, the pit and the tunnel, and on the terrace, the tower and a crate.
+    const std::array<vector3df, coinCount> grounds{{{2, 0, -2},
+                                                    {2, 0, 0},
+                                                    {2, 0, 2},
+                                                    {-1.5F, 0, -2.5F},
+                                                    {4.5F, 0, -8},
+                                                    {-7.8F, 0, -3},
+                                                    {0.5F, 2, 8},
+                                                    {-9.5F, 2, 9},
+                                                    {10, 4, 9},
+                                                    {9.8F, 1.6F, -7.2F}}};
+    irranim::TriggerSettings reach;
+    reach.world = kit.world();
+    reach.radius = 0.25F;
+    for (const vector3df& ground : grounds) {
+        ISceneNode* coin = kit.addProp("coin", ground + vector3df(0, 0.8F, 0));
+        irr::scene::ISceneNodeAnimator* spin = kit.scene.createRotationAnimator({0, 1.5F, 0});
+        coin->addAnimator(spin);
+        spin->drop();
+        irranim::attach(coin, reach);
+    }
+}
+
+void addBallPit(const Kit& kit) {
+    const vector3df middle(4.5F, 0, -8);
+    kit.world()->addNode(kit.addProp("pit", middle));
+    irranim::BounceSettings ball;
+    ball.world = kit.world();
+    ball.radius = 0.14F;
+    ball.hitsBalls = true;
+    ball.mass = 0.3F;
+    ball.restitution = 0.3F;
+    ball.friction = 0.2F;
+    constexpr std::array<const char*, 4> meshes{"red_ball", "yellow_ball", "blue_ball", "green_ball"};
+    for (std::size_t row = 0; row < 8; ++row) {
+        for (std::size_t column = row % 2; column < 15; column += 2) { // Rows of eight and seven.
+            const vector3df offset(0.17F * (static_cast<float>(column) - 7), ball.radius,
+                                   0.33F * (static_cast<float>(row) - 3.5F));
+            ISceneNode* node =
+                kit.addProp(meshes[(column / 2 + 3 * row) % meshes.size()], middle + offset, ball.radius);
+            node->setName("pit ball");
+            irranim::attach(node, ball);
+        }
+    }
+}
 
 void addMachines(const Kit& kit, irranim::CollisionWorld* world) {
     ISceneNode* lift = kit.addProp("lift", {6.7F, 0.2F, 9});
@@ -72,6 +120,7 @@ void buildPlayground(const Kit& kit) {
     body.forward = Kit::robotForward;
     body.clips = Kit::robotClips();
     irranim::attach(player, body);
+    world->addCapsule(player, irranim::Capsule(), {2, {}, {}}); // It is capsules that push balls aside.
     addMachines(kit, world);
 
     addGuard(kit, guardNames[0], {{0.5F, 0, 9}, {-3.2F, 0, 9}, {-3.2F, 0, -0.5F}, {0.5F, 0, -0.5F}},
@@ -87,7 +136,13 @@ void buildPlayground(const Kit& kit) {
     track.turnRate = 90;
     irranim::attach(kit.addProp("gun", {-6.5F, 3, 9}), track);
 
-    kit.addCamera("first person", {}, {});
+    addCoins(kit);
+    addBallPit(kit);
+
+    irranim::Capsule belowEye;
+    belowEye.footOffset = irranim::FpsCameraSettings().eyeHeight;
+    world->setColliderEnabled(world->addCapsule(kit.addCamera("first person", {}, {}), belowEye, {2, {}, {}}).value(),
+                              false);
     ICameraSceneNode* camera = kit.addCamera("third person", {}, {});
     irranim::FollowCameraSettings follow;
     follow.target = player;
@@ -127,7 +182,15 @@ void keepWatch(const Kit& kit, ISceneNode* guard, ISceneNode* player) {
 
 class PlaygroundControls final : public Controls {
 public:
-    using Controls::Controls;
+    explicit PlaygroundControls(const Kit& sceneKit) : Controls(sceneKit) {
+        for (ISceneNode* coin : irranim::findNodes<irranim::TriggerAnimator>(&kit.scene)) {
+            irranim::find<irranim::TriggerAnimator>(coin)->onEnter([this, coin](const irranim::Crossing& crossing) {
+                if (crossing.node == player_ || crossing.node == eye_) { // Not guards or balls.
+                    coin->remove();
+                }
+            });
+        }
+    }
 
     void update(float seconds) override {
         if (isFirstPerson()) { // The hidden robot goes along, for the guards to watch.
@@ -155,6 +218,10 @@ public:
         }
     }
 
+    [[nodiscard]] std::string status() const override {
+        return std::to_string(coinCount - kit.count("coin")) + " of " + std::to_string(coinCount) + " coins";
+    }
+
     [[nodiscard]] std::vector<Label> labels() const override {
         std::vector<Label> alarms;
         for (const char* name : guardNames) {
@@ -169,12 +236,21 @@ public:
 private:
     [[nodiscard]] bool isFirstPerson() const { return kit.scene.getActiveCamera() == eye_; }
 
+    /// Only the body in use has its capsule, or each would bump into the other's.
+    void swapCapsules(const ISceneNode* from, const ISceneNode* to) const {
+        irranim::CollisionWorld& world = *kit.world();
+        world.setColliderEnabled(world.findCollider(from).value(), false);
+        world.setColliderEnabled(world.findCollider(to).value(), true);
+        world.snapCollider(world.findCollider(to).value());
+    }
+
     void toFirstPerson() {
         irranim::FpsCameraSettings fps;
         fps.character = playerBody(kit);
         eye_->setPosition(player_->getPosition() + vector3df(0, fps.eyeHeight, 0));
         irranim::attach(eye_, fps)->setView(follower_->getYaw(), 0);
         player_->setVisible(false);
+        swapCapsules(player_, eye_);
         kit.scene.setActiveCamera(eye_);
     }
 
@@ -183,6 +259,7 @@ private:
         follower_->orbit(fps->getYaw() - follower_->getYaw(), 0);
         irranim::detach(fps);
         player_->setVisible(true);
+        swapCapsules(eye_, player_);
         kit.scene.setActiveCamera(kit.camera("third person"));
     }
 
@@ -195,7 +272,7 @@ private:
 } // namespace
 
 Scene playgroundScene() {
-    return {"playground", "Stairs, ramps, a tunnel, a lift, a turntable, a turret and guards",
+    return {"playground", "Stairs, ramps, a tunnel, a lift, a turntable, a turret, guards, coins and a ball pit",
             "WASD: move    Shift: run    Space: jump    C: crouch    F: throw    V: first or third person    Right "
             "drag: orbit",
             buildPlayground, makeControls<PlaygroundControls>};
