@@ -25,6 +25,16 @@ protected:
             session->advance(frameSeconds);
         }
     }
+    void reopen() {
+        const ScratchFolder folder;
+        ASSERT_TRUE(session->save(folder.path / "scene.irr") && session->reload(folder.path / "scene.irr"));
+    }
+    [[nodiscard]] std::vector<ISceneNode*> named(const std::string& name) const {
+        std::vector<ISceneNode*> found = demo::nodesUnder(scene->getRootSceneNode());
+        const auto differs = [&](const ISceneNode* each) { return each->getName() != name; };
+        found.erase(std::remove_if(found.begin(), found.end(), differs), found.end());
+        return found;
+    }
     void TearDown() override { session.reset(); }
 
     demo::Kit kit{*device, mediaFolder};
@@ -204,6 +214,209 @@ TEST_P(DemoAtOnePace, ThePlaygroundSwitchesViewAndThrowsBalls) {
     EXPECT_GT(node("thrown ball")->getPosition().Z, -1.5);
 }
 
+TEST_P(DemoAtOnePace, CoinsArePickedUpByThePlayerAloneInEitherView) {
+    open(demo::playgroundScene());
+    kit.throwBall({2, 1.5F, -2}, {}); // Through the first coin.
+    play(0.5);
+    EXPECT_EQ(session->controls().status(), "0 of 10 coins");
+    node("player")->setPosition({2, 0, -2.6F}); // The capsule's radius and the coin's make 0.55.
+    play(0.1);
+    EXPECT_EQ(session->controls().status(), "0 of 10 coins");
+    node("player")->setPosition({2, 0, -2.5F});
+    play(0.1);
+    EXPECT_EQ(session->controls().status(), "1 of 10 coins");
+
+    session->controls().onKey(irr::KEY_KEY_V);
+    reopen();
+    key(irr::KEY_KEY_W, true);
+    play(1.2); // Nearly 3 metres: past the coin at z = 0, and short of that at 2.
+    EXPECT_EQ(session->controls().status(), "2 of 10 coins");
+}
+
+TEST_P(DemoAtOnePace, ThePlayerCrouchesThroughTheTunnelToItsCoin) {
+    open(demo::playgroundScene());
+    node("player")->setPosition({-7.8F, 0, -5.5F});
+    key(irr::KEY_KEY_C, true);
+    key(irr::KEY_KEY_W, true);
+    play(2.5);
+    EXPECT_EQ(session->controls().status(), "1 of 10 coins");
+}
+
+TEST_P(DemoAtOnePace, ThePlayerWadesThroughThePitInEitherView) {
+    for (const bool firstPerson : {false, true}) {
+        open(demo::playgroundScene());
+        node("player")->setPosition({4.5F, 0, -10.5F});
+        play(0.1);
+        if (firstPerson) {
+            session->controls().onKey(irr::KEY_KEY_V);
+            play(0.02);
+        }
+        const std::vector<ISceneNode*> balls = named("pit ball");
+        ASSERT_EQ(balls.size(), 60U);
+        key(irr::KEY_KEY_W, true);
+        play(1.1);
+        key(irr::KEY_KEY_W, false);
+        play(0.5);
+        const vector3df feet = node("player")->getPosition();
+        EXPECT_TRUE(near(feet, {4.5F, 0, -10.5F + 2.5F * 1.1F}, 0.05)) << firstPerson;
+        for (const ISceneNode* ball : balls) {
+            const vector3df place = ball->getPosition();
+            const vector3df axis(feet.X, std::clamp(place.Y, 0.3F, 1.5F), feet.Z);
+            EXPECT_GT(place.getDistanceFrom(axis), 0.3 + 0.14 - 0.01) << firstPerson;
+            EXPECT_GT(place.Y, 0.14 - 1e-3);
+        }
+        key(irr::KEY_KEY_W, true);
+        play(1.1);
+        key(irr::KEY_KEY_W, false);
+        EXPECT_GT(node("player")->getPosition().Z, -6) << "out over the rim";
+    }
+}
+
+TEST_P(DemoAtOnePace, AThrownBallHitsThoseInThePit) {
+    open(demo::playgroundScene());
+    kit.throwBall(node("pit ball")->getPosition() + vector3df(0, 1.34F, 0), {}); // A metre above touching.
+    std::vector<Impact> impacts;
+    find<BounceAnimator>(node("thrown ball"))->onBounce([&](const Impact& impact) { impacts.push_back(impact); });
+    play(0.5);
+    ASSERT_FALSE(impacts.empty());
+    EXPECT_EQ(impacts[0].node, node("pit ball"));
+    EXPECT_NEAR(impacts[0].speed, std::sqrt(2 * 9.81), 0.17); // Gravity adds 0.16 in a tick.
+}
+
+class DemoPool : public DemoScene {
+protected:
+    static constexpr float radius = 0.028575F;
+    static constexpr float level = 0.8F + radius;
+
+    DemoPool() { open(demo::poolScene()); }
+
+    void press(irr::EKEY_CODE code, int times = 1) {
+        for (int i = 0; i < times; ++i) {
+            session->controls().onKey(code);
+        }
+    }
+    /// Leaves this many in the rack, with no break to come.
+    void keep(std::size_t count) {
+        while (kit.count("object ball") > count) {
+            named("object ball").back()->remove();
+        }
+        press(irr::KEY_KEY_X);
+    }
+    static void roll(ISceneNode* ball, const vector3df& from, const vector3df& velocity) {
+        ball->setPosition(from + vector3df(0, level, 0));
+        find<BounceAnimator>(ball)->setVelocity(velocity);
+    }
+    [[nodiscard]] int potted() const { return std::stoi(session->controls().status()); }
+};
+INSTANTIATE_TEST_SUITE_P(Once, DemoPool, ::testing::Values(Pace{20}));
+
+TEST_P(DemoPool, TheRackTouchesUntilTheGameBreaksItByItself) {
+    const auto touching = [&] {
+        int pairs = 0;
+        const auto balls = named("object ball");
+        for (std::size_t i = 0; i < balls.size(); ++i) {
+            for (std::size_t j = 0; j < i; ++j) {
+                const float gap = placeOf(balls[i]).getDistanceFrom(placeOf(balls[j])) - 2 * radius;
+                EXPECT_GT(gap, -1e-4);
+                pairs += gap < 1e-5 ? 1 : 0;
+            }
+        }
+        return pairs;
+    };
+    play(1.1);
+    EXPECT_EQ(touching(), 30); // Ten in each of three directions.
+    play(2);
+    EXPECT_LT(touching(), 5);
+    play(15, 0.1);
+    EXPECT_TRUE(node("aim")->isVisible());
+    for (ISceneNode* ball : findNodes<BounceAnimator>(scene)) {
+        EXPECT_NEAR(ball->getPosition().Y, level, 1e-4);
+        EXPECT_LT(std::abs(ball->getPosition().X), 1.27);
+        EXPECT_LT(std::abs(ball->getPosition().Z), 0.635);
+    }
+}
+
+TEST_P(DemoPool, ThePredictedLineEndsWhereTheShotMeetsTheApex) {
+    BounceSettings shot = find<BounceAnimator>(node("cue ball"))->getSettings();
+    shot.initialVelocity = {8, 0, 0};
+    const Prediction line = predict(shot, node("cue ball")->getPosition(), 3);
+    EXPECT_TRUE(near(line.points.back(), {0.635F - 2 * radius, level, 0}, 1e-4));
+
+    std::vector<Impact> impacts;
+    find<BounceAnimator>(node("cue ball"))->onBounce([&](const Impact& impact) { impacts.push_back(impact); });
+    press(irr::KEY_SPACE);
+    play(0.2);
+    ASSERT_FALSE(impacts.empty());
+    EXPECT_EQ(impacts[0].node, node("object ball"));
+    // It slides all the way, with a friction of 0.2.
+    EXPECT_NEAR(impacts[0].speed, std::sqrt(64 - 2 * 0.2 * 9.81 * (1.27 - 2 * radius)), 0.04);
+}
+
+TEST_P(DemoPool, TheAimAndThePowerAreSetAndSaved) {
+    scene->drawAll();
+    const auto pixel = scene->getSceneCollisionManager()->getScreenCoordinatesFrom3DPosition({-0.135F, level, 0.5F});
+    session->controls().onMouse({pixel.X, pixel.Y, 0, false, false, irr::EMBSM_LEFT, irr::EMIE_LMOUSE_PRESSED_DOWN});
+    press(irr::KEY_KEY_A);
+    press(irr::KEY_LEFT, 10);
+    press(irr::KEY_DOWN, 30);
+    reopen();
+    play(2);
+    EXPECT_EQ(session->controls().status(), "0 potted    Power 0.5 m/s");
+    press(irr::KEY_SPACE);
+    press(irr::KEY_UP);
+    press(irr::KEY_SPACE); // Not while it rolls.
+    const auto* ball = find<BounceAnimator>(node("cue ball"));
+    EXPECT_NEAR(ball->getVelocity().getLength(), 0.5, 1e-5);
+    EXPECT_TRUE(nearAngle(ball->getVelocity().getHorizontalAngle().Y, 45 - 10 - 5, 1));
+}
+
+TEST_P(DemoPool, EveryPocketTakesABall) {
+    reopen();
+    const auto balls = named("object ball");
+    std::size_t next = 0;
+    for (const float side : {-1.0F, 1.0F}) {
+        for (const float end : {-1.0F, 0.0F, 1.0F}) {
+            roll(balls[next++], {1.07F * end, 0, 0.435F * side}, {end, 0, side});
+        }
+    }
+    play(0.5);
+    EXPECT_EQ(potted(), 6);
+    reopen();
+    EXPECT_EQ(potted(), 6);
+}
+
+TEST_P(DemoPool, ABallAlongTheCushionPassesTheSidePocketForTheCorner) {
+    roll(node("object ball"), {-0.5F, 0, 0.634F - radius}, {3, 0, 0});
+    play(0.4); // No more than 1.2 of the 1.75 metres.
+    EXPECT_EQ(potted(), 0);
+    play(0.6);
+    EXPECT_EQ(potted(), 1);
+}
+
+TEST_P(DemoPool, ABallThatLeavesTheTableCountsAsPotted) {
+    roll(node("object ball"), {}, {0, 2, 3});
+    play(1); // It lands after 0.66 s.
+    EXPECT_EQ(potted(), 1);
+}
+
+TEST_P(DemoPool, APottedCueBallComesBackWhereThereIsRoom) {
+    keep(1);
+    roll(node("cue ball"), {0, 0, 0.4F}, {0, 0, 1});
+    roll(node("object ball"), {-0.635F - radius / 2, 0, 0}, {});
+    play(1);
+    EXPECT_EQ(potted(), 14);
+    EXPECT_TRUE(near(node("cue ball")->getPosition(), {-0.635F + 2 * radius, level, 0}, 1e-4));
+}
+
+TEST_P(DemoPool, TheLastBallBringsANewRack) {
+    keep(1);
+    roll(node("object ball"), {0, 0, 0.4F}, {0, 0, 1});
+    roll(node("cue ball"), {0.7F, 0, 0}, {});
+    play(1);
+    EXPECT_EQ(kit.count("object ball"), 15U);
+    EXPECT_TRUE(near(node("cue ball")->getPosition(), {-0.635F, level, 0}, 1e-4));
+}
+
 #ifdef IRRANIM_DEMO_NAVIGATION
 
 TEST_P(DemoAtOnePace, ThePlaygroundsGuardsPatrolWithoutBeingBlocked) {
@@ -285,10 +498,6 @@ protected:
         const auto isGate = [](const ISceneNode* each) { return each->getName() == std::string("gate"); };
         found.erase(std::remove_if(found.begin(), found.end(), isGate), found.end());
         return found;
-    }
-    void reopen() {
-        const ScratchFolder folder;
-        ASSERT_TRUE(session->save(folder.path / "town.irr") && session->reload(folder.path / "town.irr"));
     }
     /// Takes all but the first few away, and returns those.
     std::vector<ISceneNode*> keep(std::size_t count) {
