@@ -124,7 +124,7 @@ public:
         }
         if (ballsLeft() == 0) {
             if (cueBall()) {
-                cueBall()->remove();
+                cueBall()->setPosition(headSpot);
             }
             rackUp(kit);
         }
