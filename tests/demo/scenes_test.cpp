@@ -233,13 +233,22 @@ TEST_P(DemoAtOnePace, CoinsArePickedUpByThePlayerAloneInEitherView) {
     EXPECT_EQ(session->controls().status(), "2 of 10 coins");
 }
 
-TEST_P(DemoAtOnePace, ThePlayerCrouchesThroughTheTunnelToItsCoin) {
-    open(demo::playgroundScene());
-    node("player")->setPosition({-7.8F, 0, -5.5F});
-    key(irr::KEY_KEY_C, true);
-    key(irr::KEY_KEY_W, true);
-    play(2.5);
-    EXPECT_EQ(session->controls().status(), "1 of 10 coins");
+TEST_P(DemoAtOnePace, ThePlayerCrouchesThroughTheTunnelToItsCoinInEitherView) {
+    for (const bool firstPerson : {false, true}) {
+        open(demo::playgroundScene());
+        node("player")->setPosition({-7.8F, 0, -5.5F});
+        play(0.1);
+        if (firstPerson) {
+            session->controls().onKey(irr::KEY_KEY_V);
+            play(0.02);
+        }
+        key(irr::KEY_KEY_C, true);
+        key(irr::KEY_KEY_W, true);
+        play(2.5); // It is within reach after 1.95 metres, at 1.25 a second.
+        key(irr::KEY_KEY_C, false);
+        key(irr::KEY_KEY_W, false);
+        EXPECT_EQ(session->controls().status(), "1 of 10 coins") << firstPerson;
+    }
 }
 
 TEST_P(DemoAtOnePace, ThePlayerWadesThroughThePitInEitherView) {
