@@ -337,6 +337,33 @@ TEST_F(BallHeap, RidesInALift) {
     }
 }
 
+TEST(BallsAgainstAWall, LetACapsulePassThatLeavesThemNoRoom) {
+    for (const int count : {2, 3, 6}) {
+        for (const float speed : {0.2F, 0.5F, 1.4F}) {
+            SCOPED_TRACE(testing::Message() << count << " balls, " << speed << " m/s");
+            BallTable table({16});
+            table.takeDefaults();
+            table.settings.restitution = 0.3F;
+            table.addWalls(5, 2);
+            for (int i = 0; i < count; ++i) {
+                table.add({0, 0.1F, 1.9F - 0.2F * static_cast<float>(i)});
+            }
+            ISceneNode* wader = table.addNode({});
+            table.world()->addCapsule(wader);
+            convey(wader, {0, 0, speed});
+            float deepest = 0;
+            table.runTo(1.7 / speed, [&] {
+                deepest = std::max(deepest, table.deepestOverlap());
+                for (const vector3df& place : table.places()) {
+                    ASSERT_TRUE(place.Z < 1.901F && place.Y > 0.099F);
+                }
+            });
+            // What counts as no room, and the way of two ticks.
+            EXPECT_LT(deepest, 0.03F + 2 * 0.016F * speed / 0.2F);
+        }
+    }
+}
+
 TEST_F(BallHeap, SurvivesWhateverCallbacksDo) {
     takeDefaults();
     addWalls(0.45F, 0.45F);

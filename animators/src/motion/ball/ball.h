@@ -65,6 +65,8 @@ public:
     bool replay(Step& step, const ArcStart& start, double elapsed);
     /// The surfaces within `reach` of it. Returns whether anything moves there in the next `seconds`.
     bool gatherWithin(double reach, double seconds, const Step& step, BallContacts& contacts) const;
+    /// It does not feel the part until it is clear of it.
+    void letPass(const ColliderPart& part) { passing_.add(part); }
     /// At a frame's end. If it returns true, it feels something again, and has to plan.
     bool releasePassing(const BallSettings& settings, const Surroundings& surroundings) {
         return !passing_.keys().empty() && passing_.release({position(), 0, settings.radius}, surroundings);

@@ -17,6 +17,8 @@ constexpr double calmShare = 0.01;
 constexpr double allowedOverlap = 2e-4;
 constexpr double pressingOverlap = 0.005;
 constexpr double partingRate = 6;
+/// In radii: an overlap under load at which two balls have no room.
+constexpr double crushedOverlap = 0.06;
 /// In radii: a way so short that it cannot take a ball through a surface that it knows of.
 constexpr double safeWay = 0.3;
 /// Of a tick: what is solved for less than this says nothing of forces.
@@ -98,7 +100,7 @@ void HeapSolver::addPair(std::uint32_t a, std::uint32_t b) {
 }
 
 void HeapSolver::startFrom(Contact& contact, const Company& company, std::uint32_t other, double restitution,
-                           double hopSpeed2) {
+                           double hopSpeed2) const {
     const double bounce = restitution * contact.closing;
     // What gravity gives it in a tick is no impact.
     contact.bounce = bounce > 0 && square(bounce) > 4 * hopSpeed2 ? bounce : 0;
@@ -108,6 +110,34 @@ void HeapSolver::startFrom(Contact& contact, const Company& company, std::uint32
             (other != 0 || square(along) * (1 + square(contact.friction)) > 0.9 * dot(load.force, load.force))) {
             contact.load = along * seconds_;
             contact.grip = limitLength(across(load.force, contact.normal) * seconds_, contact.friction * contact.load);
+        }
+    }
+}
+
+/// A capsule that presses balls into each other gives way, as it does to a single ball that has no room: it passes
+/// through the one on which it bears most.
+void HeapSolver::letCapsulePass() {
+    const auto burden = [](const Contact& wall) { return wall.part->isCapsule() ? wall.load : 0; };
+    const auto worst = std::max_element(walls_.begin(), walls_.end(),
+                                        [&](const Contact& a, const Contact& b) { return burden(a) < burden(b); });
+    const auto isCrushed = [&](const Contact& pair) {
+        return pair.load > 0 && pair.gap < -crushedOverlap * std::min(spheres_[pair.a].radius, spheres_[pair.b].radius);
+    };
+    if (worst == walls_.end() || burden(*worst) == 0 || isZero(spheres_[worst->b].motion.linear) ||
+        std::none_of(pairs_.begin(), pairs_.end(), isCrushed)) {
+        return;
+    }
+    const std::uint32_t index = memberOf_[worst->a];
+    members_[index].driver->ball.letPass(*worst->part);
+    walls_.erase(worst);
+    for (std::size_t i = index; i < members_.size(); ++i) {
+        members_[i].firstWall -= i > index ? 1 : 0;
+        --members_[i].endOfWalls;
+    }
+    for (std::vector<Contact>* contacts : {&pairs_, &walls_}) { // Its load would throw them apart.
+        for (Contact& contact : *contacts) {
+            contact.load = 0;
+            contact.grip = {};
         }
     }
 }
@@ -287,6 +317,7 @@ void HeapSolver::limitGain(double energyBefore, double fastestSquared) {
 }
 
 void HeapSolver::solve(std::vector<Knock>& knocks) {
+    letCapsulePass();
     const double before = energy();
     double fastest = 0;
     for (const Sphere& sphere : spheres_) {

@@ -44,7 +44,9 @@ private:
         bool nearMovement = false;
     };
 
-    void startFrom(Contact& contact, const Company& company, std::uint32_t other, double restitution, double hopSpeed2);
+    void startFrom(Contact& contact, const Company& company, std::uint32_t other, double restitution,
+                   double hopSpeed2) const;
+    void letCapsulePass();
     void engageContacts();
     void relax(bool withFriction);
     /// Returns the deepest overlap that it has found, in radii.
