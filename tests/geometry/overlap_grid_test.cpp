@@ -13,7 +13,7 @@ TEST(OverlapGrid, FindsEachPairOnceAsComparingAllDoes) {
     for (unsigned seed = 0; seed < 40; ++seed) {
         test::Dice dice(seed);
         const Vec3 middle = widen(dice.inCube(seed % 2 == 0 ? 1 : 1e8));
-        std::vector<Box> boxes(seed * 7);
+        std::vector<Box> boxes(std::size_t{seed} * 7);
         for (Box& box : boxes) {
             const Vec3 centre = middle + widen(dice.inCube(8));
             const bool isGiant = &box == boxes.data() && seed % 3 == 0;

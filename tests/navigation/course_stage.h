@@ -92,7 +92,10 @@ public:
         }
         double last = 0;
         for (const Unit& unit : units) {
-            last = std::max(last, unit.finishes > 0 ? unit.finishedAt : std::numeric_limits<double>::infinity());
+            if (unit.finishes == 0) {
+                return std::numeric_limits<double>::infinity();
+            }
+            last = std::max(last, unit.finishedAt);
         }
         return last;
     }

@@ -82,6 +82,7 @@ private:
 
     // Its Walker leads, and its body follows the trail of that.
     [[nodiscard]] const GaitSettings& gait() const { return gait_; }
+    void stopDistanceChanged() { gait_.stopDistance = settings_.stopDistance; }
     static bool isOnMap() { return true; }
     [[nodiscard]] bool isFollowing() const { return target_.isSet() || !settings_.waypoints.empty(); }
     [[nodiscard]] float maxDrop() const { return maxDropOf(settings_); }

@@ -28,6 +28,7 @@ void drawRoute(const DebugLineSink& sink, const Walker& walker, const GaitSettin
 /// A Walker with its calls, its events and its place in a crowd, on top of an Adapter that is a Traveller. `Self`
 /// supplies:
 ///  - `const GaitSettings& gait()`, `float maxDrop()` and `double gravity()`
+///  - `void stopDistanceChanged()`, if its gait is a copy of its settings
 ///  - `bool isOnMap()`: whether heights are left to the ground
 ///  - `bool isFollowing()`, and `WalkState stateOf(WalkState)` for what it makes of its Walker's
 ///  - `void takeOrder()`, before each call that sends it somewhere
@@ -83,7 +84,7 @@ public:
             return false;
         }
         this->settings_.stopDistance = stopDistance;
-        const_cast<GaitSettings&>(self().gait()).stopDistance = stopDistance; // A character's is a copy.
+        self().stopDistanceChanged();
         if (this->target_.set(target)) {
             noteNewQuarry();
         }
@@ -111,6 +112,8 @@ public:
 
 protected:
     static constexpr int workPerFrame = limits::maxEventsPerFrame * Walker::workPerEvent;
+
+    void stopDistanceChanged() {}
 
     /// Its share of settingsChanged().
     template <class Settings> void routeChanged(const Settings& before, bool hasNewQuarry) {

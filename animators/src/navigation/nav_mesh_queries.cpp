@@ -64,7 +64,7 @@ Spot NavMesh::nearest(const Vec3& place, double reach, FunctionRef<bool(const Sp
 /// The two tiles cover the same stretches of their common side, but may divide them differently.
 void NavMesh::join(const Polygon& polygon, std::size_t index) {
     Edge& edge = polygon.edges[index];
-    const TileKey step = sideSteps[static_cast<std::size_t>(edge.side)];
+    const TileKey step = sideSteps[static_cast<std::uint8_t>(edge.side)];
     Tile& own = *polygon.tile;
     Tile& next = tileAt({own.key.x + step.x, own.key.z + step.z});
     const double edgeLength = length(polygon.endOf(index) - edge.from);

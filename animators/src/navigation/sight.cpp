@@ -42,7 +42,7 @@ const View* viewFrom(NavMesh& mesh, Corner& corner, const Cone& cone, const Tile
             const Beam beam = beams[i];
             // It must not bake what no path needs.
             if (i < corner.polygons.size() || (i < maxPolygons && mesh.isSurrounded(*beam.polygon->tile, area))) {
-                beam.polygon->seenFrom.push_back({&corner, beam.cone});
+                beam.polygon->seenFrom.emplace_back(&corner, beam.cone);
                 lookThrough(mesh, *beam.polygon, corner.point, beam.cone, Recorder{corner, view, beams});
             } else {
                 view.beyond.push_back(beam);

@@ -39,7 +39,7 @@ bool isBound(EKEY_CODE key, const KeyMap& map) {
 
 EKEY_CODE HeldKeys::keyOf(const SEvent::SKeyInput& event, const KeyMap& map) {
     const EKEY_CODE code = event.Key;
-    const auto typed = static_cast<std::uint32_t>(event.Char);
+    const auto typed = std::uint32_t{static_cast<std::make_unsigned_t<wchar_t>>(event.Char)};
     const std::uint32_t digit = typed - '0';
     if (const auto pad = static_cast<EKEY_CODE>(KEY_NUMPAD0 + digit % 10);
         digit < padDigits.size() && padDigits[digit] == code) {

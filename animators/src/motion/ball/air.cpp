@@ -112,7 +112,7 @@ std::optional<Vec3> launchVelocityFor(const BallSettings& ball, const Vec3& way,
     const Vec3 inPlane = inPlaneOf(ball, way);
     const Vec3 up = isZero(gravity) ? (isZero(inPlane) ? upward(1) : unit(inPlane)) : -unit(gravity);
     const Bearing aim{up, unit(across(inPlane, up)), length(across(inPlane, up)), dot(inPlane, up)};
-    const auto plain = launchInVacuum(aim, length(gravity), speed, isHigh);
+    auto plain = launchInVacuum(aim, length(gravity), speed, isHigh);
     if (ball.drag == 0 || isZero(inPlane)) {
         return plain;
     }

@@ -70,8 +70,8 @@ void BallDriver::exchange(Progress& progress) {
     company.exchange(progress);
     progress.ifPresent("Arc", isOnArc, sinceTick, ticksAgo, company.arcTime, arc.origin, arc.velocity, arc.spin,
                        arc.glideSeconds, arc.emptySearches, arc.bouncesHere, arc.inOpenAir);
-    progress.require(sinceTick <= ballTickMs && ticksAgo >= 0 && ticksAgo < 1e15 && arc.glideSeconds >= 0 &&
-                     std::abs(company.arcTime) <= 1e9);
+    progress.require(sinceTick <= ballTickMs && ticksAgo >= 0 && ticksAgo < 1'000'000'000'000'000 &&
+                     arc.glideSeconds >= 0 && std::abs(company.arcTime) <= 1e9);
     if (progress.isReading()) {
         company.arcTick = -ticksAgo;
         loadedSinceTick_ = isOnArc && progress.isValid() ? std::optional(sinceTick) : std::nullopt;

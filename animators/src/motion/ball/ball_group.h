@@ -90,9 +90,8 @@ private:
 
     // In ball_group_contacts.cpp: impacts and heaps.
     void meet(std::uint32_t a, std::uint32_t b);
-    [[nodiscard]] bool isLasting(const BallDriver& one, const BallDriver& other) const;
     void passKnocksOn();
-    void unpack(BallDriver& driver);
+    void unpack(BallDriver& driver) const;
     void packAndSchedule();
     void packSeeds();
     void pack(std::uint32_t seed);

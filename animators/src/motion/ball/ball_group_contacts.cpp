@@ -16,10 +16,8 @@ double radiiOf(const BallDriver& one, const BallDriver& other) {
     return double{one.settings.radius} + other.settings.radius;
 }
 
-} // namespace
-
 /// Whether the two would come back together from a hop too small to matter, or cannot be parted by impacts.
-bool BallGroup::isLasting(const BallDriver& one, const BallDriver& other) const {
+bool isLasting(const BallDriver& one, const BallDriver& other) {
     const double radii = radiiOf(one, other);
     const Vec3 offset = one.ball.position() - other.ball.position();
     const Vec3 normal = unit(offset);
@@ -33,6 +31,8 @@ bool BallGroup::isLasting(const BallDriver& one, const BallDriver& other) const 
     return closing == 0 ||
            square(restitution * closing) < pressing * Ball::leastHop * radii * std::max(1 - square(restitution), 1e-3);
 }
+
+} // namespace
 
 void BallGroup::meet(std::uint32_t a, std::uint32_t b) {
     ++mark_;
@@ -117,7 +117,7 @@ void BallGroup::passKnocksOn() {
 }
 
 /// Gives it back its own velocity. It is then yet to plan.
-void BallGroup::unpack(BallDriver& driver) {
+void BallGroup::unpack(BallDriver& driver) const {
     Company& company = driver.company;
     if (company.mode != Mode::Free) {
         driver.ball.kick(driver.ball.velocity() + std::exchange(company.afterTick, {}), driver.ball.angularVelocity());

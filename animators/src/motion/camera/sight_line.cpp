@@ -1,5 +1,7 @@
 #include "motion/camera/sight_line.h"
 
+#include <array>
+
 namespace irranim::detail {
 namespace {
 
@@ -32,12 +34,10 @@ bool SightLine::isClearAt(double share, const Vec3& likely) const {
     }
     // A sphere that starts in a surface hits it if it moves deeper, as one of these four ways must.
     const double step = std::max(0.002 * radius_, 4 * floatNoise * maxAbs(place));
-    for (const Vec3& way : {Vec3(1, 1, 1), Vec3(1, -1, -1), Vec3(-1, 1, -1), Vec3(-1, -1, 1)}) {
-        if (world_.castSphere(place, place + way * step, radius_)) {
-            return false;
-        }
-    }
-    return true;
+    const std::array<Vec3, 4> ways{{{1, 1, 1}, {1, -1, -1}, {-1, 1, -1}, {-1, -1, 1}}};
+    return std::none_of(ways.begin(), ways.end(), [&](const Vec3& way) {
+        return world_.castSphere(place, place + way * step, radius_).has_value();
+    });
 }
 
 double SightLine::clearShare(double most) const {

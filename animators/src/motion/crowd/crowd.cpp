@@ -105,7 +105,10 @@ void Crowd::findNeighbours() {
         const Vec3 pace = agent.manners.stuckTicks > 0 ? Vec3() : mix(agent.lastMove, agent.wish, 0.3);
         Box view = Box::around(agent.feet, agent.feet + pace * lookAheadTicks,
                                (1 + margin) * agent.radius + std::max(agent.stride, queueGap * agent.radius));
-        view.low.Y = agent.isGhost ? infinity : agent.feet.Y;
+        view.low.Y = agent.feet.Y;
+        if (agent.isGhost) {
+            view.low.Y = infinity;
+        }
         view.high.Y = agent.feet.Y + agent.height;
         views_.push_back(view);
     }
@@ -335,7 +338,7 @@ void Crowd::findLanding(CrowdAgent& agent) {
 /// One who is on a link stands for its place at the other end, so its body is added as another.
 void Crowd::addBodiesOnLinks(std::vector<CrowdAgent>& agents) {
     for (std::size_t index = 0, count = agents.size(); index < count; ++index) {
-        if (const Crossing* crossing = agents[index].crossing; crossing && !agents[index].wouldLeap) {
+        if (const LinkCrossing* crossing = agents[index].crossing; crossing && !agents[index].wouldLeap) {
             CrowdAgent body = agents[index];
             body.feet = crossing->feet;
             // Never quite still, so that others wait for it and are not held up.

@@ -48,9 +48,9 @@ protected:
 };
 
 /// One who is on a link that takes time, or waits to get on it.
-struct Crossing {
+struct LinkCrossing {
     /// Whether it can start now and never come up with one who is on the same link.
-    [[nodiscard]] bool mayFollow(const Crossing& ahead) const {
+    [[nodiscard]] bool mayFollow(const LinkCrossing& ahead) const {
         const double room = std::max(spacing, ahead.spacing);
         return dot(way, ahead.way) > 0 && ahead.gone >= room && ahead.secondsLeft <= secondsLeft - room / pace;
     }
@@ -87,7 +87,7 @@ struct CrowdAgent {
     double toGo = 0;   ///< Along its path.
     double toTurn = 0; ///< To the next turn of that.
     Footing* footing = nullptr;
-    const Crossing* crossing = nullptr;
+    const LinkCrossing* crossing = nullptr;
     int priority = 0;
     Manners manners;
     Role role = Role::Fixed;

@@ -34,7 +34,7 @@ std::optional<Caster::Hit> Ground::floorAt(const Vec3& place) const {
 }
 
 std::optional<Caster::Hit> Ground::nearFloor(const Vec3& place) const {
-    if (const auto floor = floorAt(place)) {
+    if (auto floor = floorAt(place)) {
         return floor;
     }
     // Between planks, one of these two spans lands on both.

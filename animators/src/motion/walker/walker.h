@@ -289,7 +289,7 @@ private:
     void waitForLeap();
     [[nodiscard]] double secondsAcross(const Course::Turn& turn, const Vec3& way, const Step& step) const;
     /// Null unless it is on a link that takes time, or at one.
-    const Crossing* crossing(const Step& step);
+    const LinkCrossing* crossing(const Step& step);
     Event beginLeap(const Step& step);
     /// Returns whether the leap has ended.
     bool goOnLeaping(Step& step);
@@ -351,7 +351,7 @@ private:
     double leapSeconds_ = 0; ///< On the way across,
     double fallSeconds_ = 0; ///< and after that.
 
-    Crossing crossing_; ///< During a tick.
+    LinkCrossing crossing_; ///< During a tick.
 
     Vec3 glide_;           ///< Its velocity in a crowd,
     double glideLeft_ = 0; ///< for this many seconds. 0 if it goes as it likes.

@@ -215,7 +215,7 @@ double Walker::secondsAcross(const Course::Turn& turn, const Vec3& way, const St
                              : (turn.by == Course::By::Drop ? length(level(way)) : lengthOfLink(way)) / speed;
 }
 
-const Crossing* Walker::crossing(const Step& step) {
+const LinkCrossing* Walker::crossing(const Step& step) {
     const Course::Turn& turn = isLeaping() ? leap_ : course_.turn();
     const Vec3 way = isLeaping() ? widen(leg_.to) - widen(leg_.from) : widen(turn.place) - lastLook_;
     const double seconds = isLeaping() ? leapSeconds_ : secondsAcross(turn, way, step);

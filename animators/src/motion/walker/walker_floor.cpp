@@ -63,7 +63,7 @@ void Walker::checkFloor(const Step& step) {
 /// may not be the one that it is meant to be on.
 std::optional<Caster::Hit> Walker::floorOnMesh(const Step& step, const Ground& below, const Vec3& from,
                                                const Vec3& to) {
-    const auto floor = below.nearFloor(to);
+    auto floor = below.nearFloor(to);
     const auto trace = step.ways->mesh ? step.ways->mesh->trace(foothold_, from, to) : std::nullopt;
     if (!trace || trace->share < 1 ||
         (floor && (floor->point.Y > trace->endHeight - below.stride() || isOnUnsettledFloor(step, floor->point)))) {
