@@ -16,6 +16,11 @@ constexpr double eventPrecision = 1e-9;
 /// In one tick, for which a heap is solved again.
 constexpr int maxTurnsInHeap = 2;
 
+/// The arc of one that rests ends where something that moves may reach it.
+bool restsForGood(const Ball& ball) {
+    return ball.isResting() && ball.duration() >= Ball::forever;
+}
+
 } // namespace
 
 BallGroup::~BallGroup() {
@@ -214,7 +219,7 @@ void BallGroup::noteNewArc(std::uint32_t index) {
     ++members_[index].version;
     driver.company.arcTick = tick_;
     driver.company.arcTime = now_;
-    isQuiet_ = isQuiet_ && driver.ball.isResting();
+    isQuiet_ = isQuiet_ && restsForGood(driver.ball);
 }
 
 Box BallGroup::sweptBy(const BallDriver& driver) const {
@@ -239,7 +244,7 @@ void BallGroup::findPairs() {
         if (member.driver) {
             catchUp(*member.driver);
             reaches_[index] = reachOf(*member.driver, 1);
-            isQuiet_ = isQuiet_ && member.driver->ball.isResting() && !member.driver->company.pressed &&
+            isQuiet_ = isQuiet_ && restsForGood(member.driver->ball) && !member.driver->company.pressed &&
                        member.driver->company.mode != Mode::Packed;
         } else { // It overlaps nothing.
             reaches_[index].low = {static_cast<double>(index), infinity, 0};
