@@ -232,6 +232,27 @@ TEST_P(MeetingBalls, RestOnEachOtherAndFallWhenTheirSupportGoes) {
     EXPECT_NEAR(nodes[2]->getPosition().Y, 0.1, 1e-3);
 }
 
+TEST_P(MeetingBalls, AreStruckAtRestByWhatMoves) {
+    takeDefaults();
+    settings.friction = 0;
+    settings.restitution = 0.5F;
+    for (int lane = 0; lane < 4; ++lane) { // At four moments of a tick, each while all the others rest or are gone.
+        const auto x = static_cast<float>(10 * lane);
+        const float gap = 0.5F + 0.004F * static_cast<float>(lane);
+        BounceAnimator* ball = add({x, 0.1F, gap + 0.1F});
+        ISceneNode* pusher = addSolid({x - 1, 0, -1}, {x + 1, 1, 0});
+        runTo(seconds() + 1);
+        ASSERT_TRUE(ball->isResting());
+        convey(pusher, {0, 0, 1});
+        runTo(seconds() + 1);
+        EXPECT_TRUE(near(ball->getVelocity(), {0, 0, 1.5F}, 1e-3));
+        const float sinceBlow = pusher->getPosition().Z + 0.5F - gap; // Its middle is half a metre behind its front.
+        EXPECT_NEAR(nodes.back()->getPosition().Z, gap + 0.1F + 1.5F * sinceBlow, 1e-3);
+        nodes.back()->remove();
+        pusher->remove();
+    }
+}
+
 TEST_P(MeetingBalls, StackInATube) {
     takeDefaults();
     addWalls(0.1F, 0.1F);
@@ -359,7 +380,7 @@ TEST(BallsAgainstAWall, LetACapsulePassThatLeavesThemNoRoom) {
                 }
             });
             // What counts as no room, and the way of two ticks.
-            EXPECT_LT(deepest, 0.03F + 2 * 0.016F * speed / 0.2F);
+            EXPECT_LT(deepest, 0.075F + 2 * 0.016F * speed / 0.2F);
         }
     }
 }

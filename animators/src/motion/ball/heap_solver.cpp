@@ -17,8 +17,8 @@ constexpr double calmShare = 0.01;
 constexpr double allowedOverlap = 2e-4;
 constexpr double pressingOverlap = 0.005;
 constexpr double partingRate = 6;
-/// In radii: an overlap under load at which two balls have no room.
-constexpr double crushedOverlap = 0.06;
+/// In radii: an overlap at which two balls have no room.
+constexpr double crushedOverlap = 0.15;
 /// In radii: a way so short that it cannot take a ball through a surface that it knows of.
 constexpr double safeWay = 0.3;
 /// Of a tick: what is solved for less than this says nothing of forces.
@@ -115,16 +115,18 @@ void HeapSolver::startFrom(Contact& contact, const Company& company, std::uint32
 }
 
 /// A capsule that presses balls into each other gives way, as it does to a single ball that has no room: it passes
-/// through the one on which it bears most.
+/// through the one that it meets most squarely.
 void HeapSolver::letCapsulePass() {
-    const auto burden = [](const Contact& wall) { return wall.part->isCapsule() ? wall.load : 0; };
-    const auto worst = std::max_element(walls_.begin(), walls_.end(),
-                                        [&](const Contact& a, const Contact& b) { return burden(a) < burden(b); });
-    const auto isCrushed = [&](const Contact& pair) {
-        return pair.load > 0 && pair.gap < -crushedOverlap * std::min(spheres_[pair.a].radius, spheres_[pair.b].radius);
+    const auto advance = [&](const Contact& wall) {
+        const double speed = dot(wall.normal, spheres_[wall.b].motion.linear);
+        return wall.part->isCapsule() && wall.gap < speed * seconds_ ? speed : 0;
     };
-    if (worst == walls_.end() || burden(*worst) == 0 || isZero(spheres_[worst->b].motion.linear) ||
-        std::none_of(pairs_.begin(), pairs_.end(), isCrushed)) {
+    const auto worst = std::max_element(walls_.begin(), walls_.end(),
+                                        [&](const Contact& a, const Contact& b) { return advance(a) < advance(b); });
+    const auto isCrushed = [&](const Contact& pair) {
+        return pair.gap < -crushedOverlap * std::min(spheres_[pair.a].radius, spheres_[pair.b].radius);
+    };
+    if (worst == walls_.end() || advance(*worst) <= 0 || std::none_of(pairs_.begin(), pairs_.end(), isCrushed)) {
         return;
     }
     const std::uint32_t index = memberOf_[worst->a];
