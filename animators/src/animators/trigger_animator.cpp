@@ -45,7 +45,7 @@ public:
     template <class Space> void step(ISceneNode& node, const Space& parent, std::uint32_t milliseconds) {
         if (isQuiet(parent) && isInWorld()) {
             ageMs_ += milliseconds;
-            takePart(node);
+            takePart(node, std::is_same_v<Space, WorldSpace>);
         } else {
             stepFully(node, parent, milliseconds);
         }
@@ -136,7 +136,6 @@ private:
 
     void finishRestore() override { enterWorld(); }
 
-    std::uint64_t ageMs_ = 0;
     Callback<const Crossing&> onEnter_, onExit_;
     std::vector<double> keys_;            ///< Of those inside, as a file names them.
     std::list<Reference> restoredInside_; ///< From a load or a clone, until its first frame.

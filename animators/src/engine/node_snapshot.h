@@ -11,10 +11,12 @@ class NodeSnapshot {
 public:
     /// Only a node whose pose follows from positions, rotations and scales can be seen to be unchanged.
     void take(const ISceneNode& node);
-    void forget() { valid_ = false; }
+    void forget() { own_ = {}; }
 
+    /// For a node that is known to be in world space.
+    [[nodiscard]] bool matchesInWorld(const ISceneNode& node) const { return own_.matches(node) && above_.empty(); }
     [[nodiscard]] bool matches(const ISceneNode& node) const {
-        if (!valid_ || !own_.matches(node)) {
+        if (!own_.matches(node)) {
             return false;
         }
         const ISceneNode* top = &node;
@@ -37,12 +39,11 @@ private:
 
         const ISceneNode* parent = nullptr;
         Vec3f position, rotation, scale;
-        irr::u32 animatorCount = 0;
+        irr::u32 animatorCount = ~0U; ///< So that at first it matches no node.
     };
 
     Level own_;
     std::vector<Level> above_; ///< Up to a child of the root.
-    bool valid_ = false;
 };
 
 } // namespace irranim::detail

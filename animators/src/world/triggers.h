@@ -29,7 +29,7 @@ protected:
     void join(Triggers* triggers);
     void setShape(const Vec3& size, double radius, std::uint32_t layers);
     /// In each frame in which it is shown and running.
-    void takePart(ISceneNode& node);
+    void takePart(ISceneNode& node, bool knownInWorldSpace = false);
     /// Its next change of pose is a jump.
     void snapPose() { snapped_ = true; }
     void addInside(Link* link);
@@ -38,10 +38,12 @@ protected:
     /// The pose that a node gives it.
     [[nodiscard]] Transform poseOf(const ISceneNode& node) const;
 
+    // First what a frame with nothing near needs.
+    std::uint64_t ageMs_ = 0;
+
 private:
     friend class Triggers;
 
-    // First what a frame with nothing near needs.
     Triggers* triggers_ = nullptr;
     std::uint32_t seenIn_ = 0;   ///< The latest of the world's frames in which it took part,
     std::uint32_t joinedIn_ = 0; ///< and the first of those in a row.
@@ -135,7 +137,7 @@ private:
     bool seesAll_ = false; ///< It has had a trigger since the frame began, so no mover has left out its track.
 };
 
-inline void Trigger::takePart(ISceneNode& node) {
+inline void Trigger::takePart(ISceneNode& node, bool knownInWorldSpace) {
     Triggers& world = *triggers_;
     if (seenIn_ == world.frame_) {
         return;
@@ -143,7 +145,7 @@ inline void Trigger::takePart(ISceneNode& node) {
     joinedIn_ = seenIn_ >= world.lastTimeFrom_ ? joinedIn_ : world.frame_;
     seenIn_ = world.frame_;
     // Another animator on its node may be yet to run.
-    if (node.getAnimators().size() > 1 || !still_.matches(node)) {
+    if (node.getAnimators().size() > 1 || !(knownInWorldSpace ? still_.matchesInWorld(node) : still_.matches(node))) {
         world.stirred_.push_back(this);
         world.stirredNodes_.push_back(grab(&node));
     }
