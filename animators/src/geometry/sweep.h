@@ -10,6 +10,8 @@ struct Trajectory {
 
     [[nodiscard]] Vec3 at(double time) const { return origin + (velocity + acceleration * (0.5 * time)) * time; }
     [[nodiscard]] Vec3 velocityAt(double time) const { return velocity + acceleration * time; }
+    /// The most by which a stretch of so many seconds strays from its chord, along any axis.
+    [[nodiscard]] double sagOver(double seconds) const { return maxAbs(acceleration) * square(seconds) / 8; }
 };
 
 /// When a gap of at least 0 that changes at `rate` and `acceleration` first closes; infinity for never.

@@ -16,7 +16,7 @@ constexpr int ticksToBake = 4;
 /// A larger change takes a tick for each three tiles, up to this many.
 constexpr int maxTicksToBake = 40;
 constexpr double tilesPerTick = 3;
-constexpr double radiiPerTile = 32;
+constexpr double radiiPerTile = 32; ///< As in navigation/tile.h, which this library cannot see.
 /// Pathfinders that nobody uses are kept for the next of their size, up to this many.
 constexpr std::size_t maxIdleWays = 8;
 /// Of one frame. In the rest of a longer gap, walkers go their ways without minding each other.
@@ -268,7 +268,9 @@ void Travellers::advance(std::uint32_t timeMs, std::uint32_t milliseconds) {
     hasRun_ = true;
     timeMs_ = timeMs;
     if (!active_ || milliseconds == 0) {
-        loadedPending_.resize(milliseconds == 0 ? loadedPending_.size() : 0);
+        if (milliseconds > 0) {
+            loadedPending_.clear();
+        }
         return;
     }
     if (!loadedPending_.empty()) {

@@ -26,7 +26,6 @@ protected:
     Traveller() = default;
     ~Traveller() { travelIn(nullptr); }
 
-    [[nodiscard]] bool isInCrowd() const { return travellers_ != nullptr; }
     /// Leaves the crowd that it is in for this one, or for none.
     void travelIn(Travellers* travellers);
 

@@ -21,9 +21,9 @@ template <class T> void clearWithRoom(std::vector<T>& list, std::size_t usual) {
 
 Box boundsOf(const TrackPiece& piece) {
     const Figure& figure = piece.figure;
-    const double bulge = maxAbs(piece.path.acceleration) * square(piece.seconds) / 8;
-    Box box = Box::around(figure.lowAt(piece.path.origin), figure.lowAt(piece.path.at(piece.seconds)),
-                          figure.radius + slackFor(figure.radius, piece.path.origin) + bulge);
+    Box box =
+        Box::around(figure.lowAt(piece.path.origin), figure.lowAt(piece.path.at(piece.seconds)),
+                    figure.radius + slackFor(figure.radius, piece.path.origin) + piece.path.sagOver(piece.seconds));
     box.high.Y += figure.rise();
     return box;
 }

@@ -183,7 +183,7 @@ bool Ball::mustWaitForTime(const Step& step) {
 }
 
 Box Ball::arcBounds(double from, double to, double margin) const {
-    return Box::around(path_.at(from), path_.at(to), margin + maxAbs(path_.acceleration) * square(to - from) / 8);
+    return Box::around(path_.at(from), path_.at(to), margin + path_.sagOver(to - from));
 }
 
 void Ball::noticeSurroundings(Step& step) {

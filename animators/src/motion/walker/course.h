@@ -34,7 +34,6 @@ public:
     /// The rest need it not to be empty. The first of these is the one that it goes to.
     [[nodiscard]] const Turn& turn(std::size_t ahead = 0) const { return turns_[next_ + ahead]; }
     [[nodiscard]] std::size_t turnsLeft() const { return turns_.size() - next_; }
-    [[nodiscard]] bool isAtStart() const { return next_ == 0; }
     /// The one that it has come from, if it has walked from there.
     [[nodiscard]] const Turn* lastTurn() const {
         return next_ > 0 && turns_[next_ - 1].by == By::Walking ? &turns_[next_ - 1] : nullptr;
