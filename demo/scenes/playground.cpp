@@ -239,9 +239,13 @@ private:
     /// Only the body in use has its capsule, or each would bump into the other's.
     void swapCapsules(const ISceneNode* from, const ISceneNode* to) const {
         irranim::CollisionWorld& world = *kit.world();
-        world.setColliderEnabled(world.findCollider(from).value(), false);
-        world.setColliderEnabled(world.findCollider(to).value(), true);
-        world.snapCollider(world.findCollider(to).value());
+        const auto unused = world.findCollider(from);
+        const auto used = world.findCollider(to);
+        if (unused && used) { // A loaded scene may have none.
+            world.setColliderEnabled(*unused, false);
+            world.setColliderEnabled(*used, true);
+            world.snapCollider(*used);
+        }
     }
 
     void toFirstPerson() {

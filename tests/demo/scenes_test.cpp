@@ -285,6 +285,16 @@ TEST_P(DemoAtOnePace, ThePlayerWadesThroughThePitInEitherView) {
     }
 }
 
+TEST_P(DemoAtOnePace, ThePlaygroundsViewChangesWithoutCapsules) {
+    open(demo::playgroundScene());
+    for (const char* name : {"player", "first person"}) {
+        kit.world()->removeCollider(kit.world()->findCollider(node(name)).value());
+    }
+    session->controls().onKey(irr::KEY_KEY_V);
+    play(0.1);
+    EXPECT_EQ(kit.scene.getActiveCamera(), node("first person"));
+}
+
 TEST_P(DemoAtOnePace, AThrownBallHitsThoseInThePit) {
     open(demo::playgroundScene());
     kit.throwBall(node("pit ball")->getPosition() + vector3df(0, 1.34F, 0), {}); // A metre above touching.
